@@ -1,0 +1,71 @@
+"""What a crawl asks of its strategy."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+
+from focused.frontier.model import Json, Lead, Verdict, Visit
+
+
+class Strategy(ABC):
+    """Chooses the next URLs from a bounded window of leads in memory.
+
+    The store holds every lead and knows which are fetched. So a strategy may forget any lead,
+    which comes back through `restore`, and may pick one that is fetched, which the store refuses.
+    """
+
+    @abstractmethod
+    def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
+        """Rank and hold a URL that no page's link gave: a seed, a sitemap's, a redirect's target.
+
+        `text` is its title in a feed or a search result, or empty. Seeds come before all else,
+        and a redirect's target takes the rank of `parent`, the URL that redirected.
+        """
+
+    @abstractmethod
+    def restore(self, leads: Iterable[Lead]) -> None:
+        """Hold leads read from the store, or picked and not fetched. Skips those it holds."""
+
+    @abstractmethod
+    def observe(self, visit: Visit) -> Verdict:
+        """Judge a page, learn from it and take in its links. Another worker may have fetched it."""
+
+    @abstractmethod
+    def pick(self, count: int, is_ready: Callable[[str], bool]) -> list[Lead]:
+        """Remove and return up to `count` best leads, each with its reason, one at most a host.
+
+        `is_ready(host)` says whether a host may be asked now. A strategy may return fewer, to
+        wait for a busy host's far better leads, but never none while every host is ready.
+        """
+
+    @abstractmethod
+    def drop_host(self, host: str) -> None:
+        """Forget the leads of a host that is dead or has had its share."""
+
+    @abstractmethod
+    def hosts(self) -> Iterable[str]:
+        """The hosts of the leads that it holds."""
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """How many leads it holds."""
+
+    @abstractmethod
+    def width(self) -> int:
+        """The most pages that should be picked and not yet observed."""
+
+    @abstractmethod
+    def teach(self, digest: Json, relevant: bool) -> None:
+        """Learn from the user's example, counterexample or mark."""
+
+    @abstractmethod
+    def site_ranking(self) -> list[tuple[str, float]]:
+        """The visited sites with their scores in 0..1, best first."""
+
+    @abstractmethod
+    def state(self) -> Json:
+        """What it has learned, without the leads: under 2 MB of JSON."""
+
+    @abstractmethod
+    def load_state(self, state: Json) -> None: ...

@@ -1,0 +1,59 @@
+"""One spelling for each URL."""
+
+from __future__ import annotations
+
+import re
+
+import can_ada
+
+MAX_URL_LENGTH = 2048
+
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w+|pk_(?:campaign|kwd|source|medium)|mtm_\w+|hsa_\w+|_hs(?:enc|mi)|_ga|_gl"
+    r"|[gdy]clid|fbclid|msclkid|ttclid|twclid|[gw]braid|gad_source|srsltid|igshid|mc_[ce]id|mkt_tok"
+    r"|phpsessid|jsessionid|aspsessionid\w*|sess(?:ion)?[_-]?id|cfid|cftoken|oscsid|zenid)(?:=|$)"
+    # These names also number real pages, so only a long token counts as a session.
+    r"|(?:sid|sess|session)=[\w-]{16,}$|s=[0-9a-f]{32}$",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(
+    r";(?:jsessionid|phpsessid|sid)=[^/?;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE
+)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s?#]*@")
+
+
+def canonical(url: str, base: str | None = None) -> str | None:
+    """The URL as a browser resolves it, less fragment, credentials, session and tracking ids.
+
+    None if it is malformed, longer than MAX_URL_LENGTH, or neither http nor https.
+    """
+    if len(url) > MAX_URL_LENGTH:
+        return None
+    try:
+        parsed = can_ada.parse(url, base=base)
+    except (ValueError, TypeError):  # TypeError: a lone surrogate
+        return None
+    if parsed.protocol not in ("http:", "https:"):
+        return None
+    path, query = parsed.pathname, parsed.search
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path) or "/"
+    if "%" in path:
+        path = _ESCAPE.sub(_normal_escape, path)
+    if query:
+        kept = [pair for pair in query[1:].split("&") if pair and not _NOISE_PARAMETER.match(pair)]
+        query = "?" + "&".join(kept) if kept else ""
+    result = f"{parsed.protocol}//{parsed.host}{path}{query}"
+    return result if len(result) <= MAX_URL_LENGTH else None
+
+
+def redact(text: str) -> str:
+    """The text with the user name and password taken out of every URI in it."""
+    return _CREDENTIALS.sub("", text)
+
+
+def _normal_escape(match: re.Match[str]) -> str:
+    character = chr(int(match[0][1:], 16))
+    return character if _UNRESERVED.match(character) else match[0].upper()
