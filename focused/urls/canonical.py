@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 import can_ada
@@ -32,7 +33,7 @@ def canonical(url: str, base: str | None = None) -> str | None:
     if len(url) > MAX_URL_LENGTH:
         return None
     try:
-        parsed = can_ada.parse(url, base=base)
+        parsed = _parsed_base(base) + url if base else can_ada.parse(url)
     except (ValueError, TypeError):  # TypeError: a lone surrogate
         return None
     if parsed.protocol not in ("http:", "https:"):
@@ -52,6 +53,11 @@ def canonical(url: str, base: str | None = None) -> str | None:
 def redact(text: str) -> str:
     """The text with the user name and password taken out of every URI in it."""
     return _CREDENTIALS.sub("", text)
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed_base(base: str) -> can_ada.URL:
+    return can_ada.parse(base)
 
 
 def _normal_escape(match: re.Match[str]) -> str:
