@@ -1,5 +1,17 @@
 """Text as the analysers compare it: folded, split into words, stemmed."""
 
-from focused.text.folding import fold, words
+from focused.text.folding import fold, is_unspaced, words
+from focused.text.stemming import is_near, same_word, stem, stemmer
+from focused.text.stopwords import detect_language, stop_words
 
-__all__ = ["fold", "words"]
+__all__ = [
+    "detect_language",
+    "fold",
+    "is_near",
+    "is_unspaced",
+    "same_word",
+    "stem",
+    "stemmer",
+    "stop_words",
+    "words",
+]

@@ -35,3 +35,8 @@ def _pairs(word: str) -> list[str]:
     if len(word) < 3 or not _HAS_UNSPACED.match(word):
         return [word]
     return [word[i : i + 2] for i in range(len(word) - 1)]
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether a word is in a script that is written without spaces."""
+    return _HAS_UNSPACED.match(word) is not None

@@ -1,0 +1,55 @@
+"""Stems of folded words, and whether two words are the same but for a slip."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+
+import Levenshtein
+import Stemmer
+
+_MIN_LENGTH_FOR_ONE_EDIT = 6
+_MIN_LENGTH_FOR_TWO_EDITS = 11
+
+
+@functools.lru_cache(maxsize=64)
+def stemmer(language: str | None = None) -> Callable[[str], str]:
+    """Snowball's stemmer for an ISO 639-1 code. English serves where there is none."""
+    try:
+        snowball = Stemmer.Stemmer(language or "en", 0)
+    except (KeyError, UnicodeError):
+        snowball = Stemmer.Stemmer("en", 0)
+    stem_word: Callable[[str], str] = snowball.stemWord
+    return stem_word
+
+
+def stem(word: str, language: str | None = None) -> str:
+    """The stem of a folded word."""
+    return stemmer(language)(word)
+
+
+def is_near(first: str, second: str) -> bool:
+    """Whether two folded words are equal, or long and a slip or two apart (Levenshtein).
+
+    Short words must be equal, since one edit turns "cat" into "car". So must first letters
+    ("dental", "rental") and anything with a digit.
+    """
+    if first == second:
+        return True
+    shorter = min(len(first), len(second))
+    if shorter < _MIN_LENGTH_FOR_ONE_EDIT or first[0] != second[0]:
+        return False
+    edits = 2 if shorter >= _MIN_LENGTH_FOR_TWO_EDITS else 1
+    distance = Levenshtein.distance(first, second, score_cutoff=2)
+    swapped = distance == 2 and Levenshtein.hamming(first, second) == 2 and _swap(first, second)
+    return (distance <= edits or swapped) and (first + second).isalpha()
+
+
+def same_word(first: str, second: str, language: str | None = None) -> bool:
+    """Whether two folded words share a stem or are near spellings."""
+    return is_near(first, second) or is_near(stem(first, language), stem(second, language))
+
+
+def _swap(first: str, second: str) -> bool:
+    at = next(i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return first[at : at + 2] == second[at : at + 2][::-1]
