@@ -26,9 +26,12 @@ class Command(ScrapyCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.settings is not None
+        from focused.store import store_errors
+
         use_home(self.settings.get("FOCUSED_HOME"))
         try:
-            self.execute(args, opts)
+            with store_errors(self.settings["FOCUSED_STORE"]):
+                self.execute(args, opts)
         except FocusedError as error:
             print(f"focused: {error}", file=sys.stderr)
             self.exitcode = error.exit_status

@@ -1,0 +1,42 @@
+"""The `focused` command: Scrapy's command line with this project's settings, from any folder."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from focused import __version__
+
+_HELP = """\
+usage: focused COMMAND [options]
+
+A crawler that finds what you are looking for in the fewest fetches.
+
+  demo        crawl sample sites on this machine and show what was found
+  crawl       run a spider: topical, reverse or probe
+  status      list the runs and how they went
+  search      search the stored pages
+  serve       open the search page
+  export      write pages, places or sources to a file
+  analyze     analyse saved pages, folders and WARC files, without the network
+  gazetteer   import address points and postcodes
+  geocode     place stored addresses again
+  train       train a model on your own labelled pages
+  schedule    start crawls on scrapyd by a timetable
+
+For example:
+  focused crawl topical -a query="dental clinic" -a seeds=sites.txt -a max_pages=500 -O pages.json
+
+`focused COMMAND --help` says more. Scrapy's own commands, such as `settings`, work too."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        print(_HELP)
+    elif sys.argv[1:] == ["--version"]:
+        print(f"focused {__version__}")
+    else:
+        os.environ["SCRAPY_SETTINGS_MODULE"] = "focused.settings"
+        from scrapy.cmdline import execute
+
+        execute()

@@ -1,0 +1,48 @@
+"""Errors of either database, as one kind with a plain message."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import sqlite3
+import sys
+from collections.abc import Iterator
+
+from focused.errors import FocusedError
+
+_MONGO_DETAILS = re.compile(r" \(configured timeouts|, Timeout: |, full error: ")
+
+
+class StoreError(FocusedError):
+    def __init__(self, message: str, *, passing: bool = False) -> None:
+        super().__init__(message)
+        self.passing = passing  # an outage or a busy database, worth waiting out
+
+
+def public_location(location: str) -> str:
+    """The location without credentials, which a URI may carry in its options too."""
+    scheme, separator, rest = location.partition("://")
+    if not separator:
+        return location
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+
+
+@contextlib.contextmanager
+def store_errors(location: str) -> Iterator[None]:
+    """Raise the drivers' errors as StoreError."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        busy = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+        raise StoreError(f"the store {location} failed: {error}", passing=busy) from error
+    except Exception as error:
+        mongo = sys.modules.get("pymongo.errors")  # not imported for SQLite's sake
+        if mongo is None or not isinstance(error, mongo.PyMongoError):
+            raise
+        # A server that is shutting down answers with a code instead of hanging up.
+        stopping = getattr(error, "code", None) in (91, 11600, 11602)
+        passing = stopping or isinstance(error, mongo.ConnectionFailure)
+        what = "is unreachable" if passing else "failed"
+        cause = _MONGO_DETAILS.split(str(error))[0]
+        message = f"the store {public_location(location)} {what}: {cause}"
+        raise StoreError(message, passing=passing) from error

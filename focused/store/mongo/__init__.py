@@ -1,0 +1,55 @@
+"""The store as a MongoDB database, which any number of workers may share."""
+
+from __future__ import annotations
+
+import time
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC
+
+from focused.store.base import FORMAT_VERSION, Store
+from focused.store.errors import public_location
+from focused.store.mongo import documents, frontier, index, pages, places, queries, sources
+from focused.store.mongo.database import connect
+
+_INDEXED = (pages, frontier, documents, index, queries, places, sources)
+
+
+class MongoStore(Store):
+    def __init__(self, uri: str) -> None:
+        self.location = public_location(uri)
+        self._db = connect(uri)
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+        self.pages = pages.MongoPages(self._db)
+        self.frontier = frontier.MongoFrontier(self._db)
+        self.documents = documents.MongoDocuments(self._db)
+        self.index = index.MongoIndex(self._db)
+        self.queries = queries.MongoQueries(self._db)
+        self.places = places.MongoPlaces(self._db)
+        self.sources = sources.MongoSources(self._db)
+
+    def _prepare(self) -> None:
+        server_time = self._db.command("hello")["localTime"].replace(tzinfo=UTC).timestamp()
+        self._clock_offset = server_time - time.time()
+        if stored := self._db.meta.find_one({"_id": "format"}):
+            self._check_format(stored["version"])
+            return
+        for module in _INDEXED:
+            module.create_indexes(self._db)
+        version = {"$setOnInsert": {"version": FORMAT_VERSION}}
+        self._db.meta.update_one({"_id": "format"}, version, upsert=True)
+
+    def transaction(self) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def lock_crawl(self, crawl: str) -> bool:
+        return False
+
+    def now(self) -> float:
+        return float(time.time() + self._clock_offset)
+
+    def close(self) -> None:
+        self._db.client.close()

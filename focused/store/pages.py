@@ -1,0 +1,31 @@
+"""Page records, one for each crawl and URL."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+Record = dict[str, Any]
+
+
+class Pages(ABC):
+    @abstractmethod
+    def put(self, records: Sequence[Record]) -> None:
+        """Write the records alone. `Store.save_pages` keeps the index and the places in step."""
+
+    @abstractmethod
+    def get(self, crawl: str, url: str) -> Record | None: ...
+
+    @abstractmethod
+    def find(
+        self,
+        *,
+        crawl: str | None = None,
+        relevant: bool | None = None,
+        changed_since: str | None = None,
+    ) -> Iterator[Record]:
+        """Stream the matching records, best score first. Pages may be saved meanwhile."""
+
+    @abstractmethod
+    def count(self, *, crawl: str | None = None, relevant: bool | None = None) -> int: ...

@@ -1,0 +1,5 @@
+"""The query log."""
+
+
+class Queries:
+    pass

@@ -1,0 +1,5 @@
+"""Probed databases."""
+
+
+class Sources:
+    pass
