@@ -1,0 +1,1 @@
+"""Pages, places and sources as files, and the report on a store's crawls."""
