@@ -70,6 +70,8 @@ def _read(text: str, match: re.Match[str]) -> Number:
         if not part or fraction or part * part_scale >= scale:
             break
         value, scale, scaled_end = value + part * part_scale, part_scale, part_end
+    if value >= 10**MAX_DIGITS:
+        return Number(None, start, scaled_end, "code")
     return Number(value, start, scaled_end, "scaled" if scale > 1 else "integer")
 
 
