@@ -1,0 +1,1 @@
+"""A small web of our own on loopback, and a tour of the product on it."""
