@@ -32,11 +32,14 @@ class Strategy(ABC):
         """Judge a page, learn from it and take in its links. Another worker may have fetched it."""
 
     @abstractmethod
-    def pick(self, count: int, is_ready: Callable[[str], bool]) -> list[Lead]:
+    def pick(
+        self, count: int, is_ready: Callable[[str], bool], *, patient: bool = True
+    ) -> list[Lead]:
         """Remove and return up to `count` best leads, each with its reason, one at most a host.
 
         `is_ready(host)` says whether a host may be asked now. A strategy may return fewer, to
         wait for a busy host's far better leads, but never none while every host is ready.
+        It waits for none unless it is `patient`.
         """
 
     @abstractmethod

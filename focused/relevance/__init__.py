@@ -2,7 +2,7 @@
 
 from focused.relevance.digest import digest_page
 from focused.relevance.query import Query
-from focused.relevance.scoring import score_page
+from focused.relevance.scoring import RELEVANT, score_page
 from focused.relevance.topic import Topic
 
-__all__ = ["Query", "Topic", "digest_page", "score_page"]
+__all__ = ["RELEVANT", "Query", "Topic", "digest_page", "score_page"]

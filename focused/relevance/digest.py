@@ -1,17 +1,106 @@
-"""All that a strategy needs of a page."""
+"""All that a strategy needs of a page, as compact JSON. The heavy work on text ends here."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
-from focused.page import Page
-from focused.relevance.scoring import score_page, score_text
+import numpy as np
+
+from focused.page import Link, Page
+from focused.relevance.links import LINK, describe_links, describe_urls
+from focused.relevance.packing import pack, unpack
+from focused.relevance.scoring import Match, Reading
 from focused.relevance.topic import Topic
+from focused.relevance.vocabulary import TERM_COUNT, Array
+
+PAGE_TERMS = 300
+MEANING_SIZE = 384
+
+_ANCHOR_LENGTH = 60
+_TITLE_WEIGHT, _OPENING_WEIGHT = 3.0, 2.0
+_MAX_EMBEDDED_LINKS = 400
 
 
 def digest_page(page: Page, topic: Topic) -> dict[str, Any]:
-    urls = dict.fromkeys(link.url for link in page.links if not link.nofollow)
-    return {
-        "score": score_page(page, topic)[0],
-        "links": [[url, score_text(url, topic)] for url in urls],
+    """`links` has a list for each distinct URL that may be followed, the URL first.
+
+    A caller may delete entries from it. The rest is for `Digest` to read.
+    """
+    reading = Reading(page, topic)
+    links = _distinct(page)
+    terms, counts = _commonest_terms(reading)
+    digest: dict[str, Any] = {
+        "match": [round(figure, 4) for figure in reading.match()],
+        "language": page.language,
+        "terms": pack(terms, "<u2"),
+        "counts": pack(counts, "<f2"),
+        "links": [[link.url, link.anchor[:_ANCHOR_LENGTH], i] for i, link in enumerate(links)],
+        "rows": pack(describe_links(links, reading), LINK),
     }
+    if topic.embedder:
+        names = [link.anchor if link.zone == "main" else "" for link in links]
+        opening = f"{page.title or ''}. {page.main_text[:600]}"
+        vectors = topic.embedder.embed([opening, *names[:_MAX_EMBEDDED_LINKS]])
+        digest["meanings"] = pack(vectors, "<f2")
+    return digest
+
+
+class Digest:
+    """A digest, unpacked. An empty one or None is a page with nothing on it."""
+
+    def __init__(self, digest: Mapping[str, Any] | None) -> None:
+        digest = digest or {}
+        self.match = Match(*digest.get("match", [0.0] * len(Match._fields)))
+        self.language: str | None = digest.get("language")
+        self.terms = unpack(digest.get("terms", ""), "<u2")
+        self.counts = unpack(digest.get("counts", ""), "<f2")
+        links = digest.get("links", ())
+        self.urls: list[str] = [link[0] for link in links]
+        self.anchors: list[str] = [link[1] for link in links]
+        kept = np.array([link[2] for link in links], np.intp)
+        self.links: Array = unpack(digest.get("rows", ""), LINK)[kept]
+        self.meaning: Array | None = None
+        self.link_meanings: Array | None = None
+        if "meanings" in digest:
+            vectors = unpack(digest["meanings"], "<f2").reshape(-1, MEANING_SIZE)
+            self.meaning = vectors[0]
+            embedded = kept + 1 < len(vectors)
+            self.link_meanings = vectors[(kept + 1) * embedded] * embedded[:, None]
+
+    @classmethod
+    def of_url(cls, url: str, text: str, topic: Topic, language: str | None) -> Digest:
+        """As if an empty page linked the URL with this text."""
+        digest = cls(None)
+        digest.urls, digest.anchors = [url], [text[:_ANCHOR_LENGTH]]
+        digest.links = describe_urls([url], [text[:200]], topic, language)
+        if topic.embedder and text:
+            digest.link_meanings = topic.embedder.embed([text])
+        return digest
+
+
+def _distinct(page: Page) -> list[Link]:
+    """Each URL's most telling link: one in the content, with a text."""
+    best: dict[str, Link] = {}
+    for link in page.links:
+        if link.nofollow or link.url == page.url:
+            continue
+        held = best.setdefault(link.url, link)
+        if held is not link and _worth(link) > _worth(held):
+            best[link.url] = link
+    return sorted(best.values(), key=lambda link: link.start)
+
+
+def _worth(link: Link) -> tuple[bool, bool]:
+    return bool(link.anchor), link.zone == "main"
+
+
+def _commonest_terms(reading: Reading) -> tuple[Array, Array]:
+    weights = reading.weights * (1 + _OPENING_WEIGHT * reading.is_opening) * (reading.weights > 0.2)
+    weights = np.concatenate([np.full(len(reading.title), _TITLE_WEIGHT), weights])
+    codes = np.concatenate([reading.title, reading.text.codes]) % TERM_COUNT
+    kept = (codes != 0) & (weights > 0)
+    terms, which = np.unique(codes[kept].astype(np.uint16), return_inverse=True)
+    counts = np.bincount(which, weights[kept], len(terms))
+    best = (-counts).argsort(kind="stable")[:PAGE_TERMS]
+    return terms[best], counts[best].clip(max=1000)

@@ -10,6 +10,7 @@ import Stemmer
 
 _MIN_LENGTH_FOR_ONE_EDIT = 6
 _MIN_LENGTH_FOR_TWO_EDITS = 11
+_MAX_SUFFIX = 3
 
 
 @functools.lru_cache(maxsize=64)
@@ -46,8 +47,18 @@ def is_near(first: str, second: str) -> bool:
 
 
 def same_word(first: str, second: str, language: str | None = None) -> bool:
-    """Whether two folded words share a stem or are near spellings."""
-    return is_near(first, second) or is_near(stem(first, language), stem(second, language))
+    """Whether two folded words share a stem, or one is a derivative or a slip of the other."""
+    short, long = sorted((stem(first, language), stem(second, language)), key=len)
+    if short == long:
+        return True
+    if len(short) < _MIN_LENGTH_FOR_ONE_EDIT or not (short + long).isalpha():
+        return False  # or "plants" would find "planets"
+    if long.startswith(short) and len(long) - len(short) <= _MAX_SUFFIX:
+        return True
+    if is_near(first, second):
+        return True
+    # Near stems are not enough: "insects" is no slip for "infection".
+    return is_near(short, long) and Levenshtein.distance(first, second) <= 2
 
 
 def _swap(first: str, second: str) -> bool:
