@@ -4,13 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from lxml import etree
-from parsel import Selector
+
+from focused.errors import InputError
+
+if TYPE_CHECKING:
+    from parsel import Selector
 
 Element: TypeAlias = etree._Element
 Zone = Literal["main", "nav", "header", "footer", "aside"]
+ROBOT_NAMES = ("robots", "focused")  # of the meta tags that speak to us
+
+
+class UnreadablePage(InputError):
+    """The body is damaged, locked, too large, or of a type that holds no text."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageLimits:
+    """What one page may cost. The part within the limits is read, and Page.notes says so."""
+
+    max_bytes: int = 10_000_000  # of HTML or plain text
+    max_tags: int = 300_000
+    max_text: int = 2_000_000  # characters
+    max_links: int = 5_000
+    max_pdf_bytes: int = 30_000_000  # a PDF cannot be read in part, so a larger one is refused
+    max_pdf_pages: int = 200
+    max_seconds: float = 5.0  # of CPU, to read a PDF or to build the tree
 
 
 class Block(NamedTuple):
@@ -54,6 +76,22 @@ class Page:
     refresh_url: str | None = None  # where a meta refresh sends the reader
     feed_urls: tuple[str, ...] = ()  # RSS and Atom
     needs_javascript: bool = False
+    notes: tuple[str, ...] = ()  # why a part of the page was left out
+
+    @property
+    def noindex(self) -> bool:
+        """Whether a meta tag asks robots to keep the page out of their index."""
+        return self._tells_robots("noindex")
+
+    @property
+    def nofollow(self) -> bool:
+        """Whether a meta tag asks robots to follow none of the page's links."""
+        return self._tells_robots("nofollow")
+
+    def _tells_robots(self, rule: str) -> bool:
+        content = ",".join(self.meta.get(name, "") for name in ROBOT_NAMES).lower()
+        # "none" means both, but not as the value in "max-image-preview: none".
+        return rule in content or "none" in map(str.strip, content.split(","))
 
     @property
     def main_blocks(self) -> list[Block]:
@@ -67,4 +105,6 @@ class Page:
 
     @property
     def selector(self) -> Selector:
+        from parsel import Selector
+
         return Selector(root=self.root, type="html")

@@ -20,6 +20,8 @@ _NOISE_PARAMETER = re.compile(
 _PATH_SESSION = re.compile(
     r";(?:jsessionid|phpsessid|sid)=[^/?;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE
 )
+_is_noise = _NOISE_PARAMETER.match
+_ALREADY_CANONICAL = re.compile(r"https?://[^@?#%;(]*")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s?#]*@")
@@ -33,21 +35,27 @@ def canonical(url: str, base: str | None = None) -> str | None:
     if len(url) > MAX_URL_LENGTH:
         return None
     try:
-        parsed = _parsed_base(base) + url if base else can_ada.parse(url)
+        href: str = (_parsed_base(base) + url if base else can_ada.parse(url)).href
     except (ValueError, TypeError):  # TypeError: a lone surrogate
         return None
-    if parsed.protocol not in ("http:", "https:"):
-        return None
-    path, query = parsed.pathname, parsed.search
-    if ";" in path or "(" in path:
-        path = _PATH_SESSION.sub("", path) or "/"
+    if not _ALREADY_CANONICAL.fullmatch(href):
+        if not href.startswith(("http://", "https://")):
+            return None
+        href = _cleaned(href)
+    return href if len(href) <= MAX_URL_LENGTH else None
+
+
+def _cleaned(href: str) -> str:
+    address, _, query = href.partition("#")[0].partition("?")
+    scheme, _, host, path = address.split("/", 3)
+    path = "/" + path
     if "%" in path:
         path = _ESCAPE.sub(_normal_escape, path)
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path) or "/"
     if query:
-        kept = [pair for pair in query[1:].split("&") if pair and not _NOISE_PARAMETER.match(pair)]
-        query = "?" + "&".join(kept) if kept else ""
-    result = f"{parsed.protocol}//{parsed.host}{path}{query}"
-    return result if len(result) <= MAX_URL_LENGTH else None
+        query = "&".join([pair for pair in query.split("&") if pair and not _is_noise(pair)])
+    return f"{scheme}//{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"
 
 
 def redact(text: str) -> str:
