@@ -1,45 +1,112 @@
-"""A page's addresses and phones."""
+"""A page's addresses and phones, from its text and its markup, merged and located."""
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
-from focused.errors import InputError
+from focused.geo.address import Address
+from focused.geo.context.attach import attach_context, attach_page_wide
+from focused.geo.countries import Countries, Country, countries
+from focused.geo.gazetteer import default_gazetteer
+from focused.geo.inference import Ballot
+from focused.geo.localities import lacks_town, move_to, towns_named, towns_of
+from focused.geo.locating import located_record
+from focused.geo.markup.addresses import address_of, country_of, phones_of
+from focused.geo.markup.attributes import attribute_items
+from focused.geo.markup.entities import Entity
+from focused.geo.markup.schema_org import read_items
+from focused.geo.merging import merge
+from focused.geo.page_phones import with_links
+from focused.geo.partials import partial_addresses
+from focused.geo.reading.page_text import Reading, read_text
+from focused.geo.reading.phones import region_of
 from focused.page import Page
-
-_CODES = ("BR", "US", "CA", "GB", "DE", "AT", "CH", "FR", "ES", "PT", "IT", "AU")
-_FIELDS = """text start end source pattern completeness name category street number complement
-neighborhood postcode city state country phone location conflict"""
-_STREET = re.compile(r"((?:Rua|Avenida|Av\.|R\.) [^,\n]{3,50}), (\d+)")
-_CITY = re.compile(r"([A-Z][\w ]+?) ?[-/,] ?([A-Z]{2})\b")
-_PHONE = re.compile(r"\((\d\d)\) ?(\d{4,5})-(\d{4})")
 
 
 def check_country(code: str) -> str:
-    if code.upper() not in _CODES:
-        raise InputError(f"unknown country {code!r}: use one of {', '.join(_CODES)}")
-    return code.upper()
+    """The ISO code of a country given by code or name. Raises InputError for an unknown one."""
+    return countries().require(code).code
 
 
 def warm_up() -> None:
-    """Load what the first page would."""
+    """Load the country files and the gazetteer, which the first page would otherwise wait for."""
+    known = countries()
+    default_gazetteer()
+    read_text("", known.require("US"), known)
 
 
 def geoparse(page: Page, *, country: str | None = None) -> dict[str, Any]:
-    phones = list(dict.fromkeys("+55" + "".join(p) for p in _PHONE.findall(page.text)))
-    addresses = []
-    for match in _STREET.finditer(page.text):
-        address: dict[str, Any] = dict.fromkeys(_FIELDS.split())
-        address.update(text=match[0], start=match.start(), end=match.end(), source="text")
-        address.update(street=match[1], number=match[2], country="BR", name=page.title)
-        address.update(pattern="address", completeness="incomplete")
-        if city := _CITY.search(page.text, match.end(), match.end() + 80):
-            address.update(city=city[1], state=city[2], pattern="address+city")
-        addresses.append(address)
-    return {"addresses": addresses, "phones": phones}
+    """`country` is that of addresses and phones which do not show their own."""
+    known = countries()
+    entities = read_items([*page.json_ld, *attribute_items(page)])
+    if country:
+        home = known.require(country)
+        reading = read_text(page.text, home, known)
+    else:
+        home, reading = _read_inferring(page, entities, known)
+    phones = with_links(page, reading.phones, home)
+    numbers = [phone.number for phone in phones]
+    marked = []
+    for entity in entities:
+        numbers += phones_of(entity, country_of(entity, home, known))
+        if entity.has_address and (address := address_of(entity, home, known)):
+            marked.append(address)
+
+    visible = _with_visible_markup(page, reading.addresses, marked)
+    context = attach_context(page, [a for a in visible if a.street], phones, known)
+    streets = merge([a for a in visible + marked if a.street], known)
+    partials = partial_addresses(page, streets, visible + marked, phones, context.listings)
+    attach_page_wide(page, streets, partials, phones, context)
+    records = [located_record(address) for address in streets + partials]
+    _lend_page_town(page, records, home)
+    return {"addresses": records, "phones": list(dict.fromkeys(numbers))}
 
 
-class SiteLocalities:
-    def complete(self, site: str, addresses: list[dict[str, Any]]) -> None:
-        """Give addresses with no identifier the city of their site."""
+def _read_inferring(
+    page: Page, entities: list[Entity], known: Countries
+) -> tuple[Country, Reading]:
+    """Read by the likeliest country, and again if what was found speaks for another."""
+    ballot = Ballot(page, known)
+    ballot.add(c.code for e in entities if e.country and (c := known.find(e.country)))
+    ballot.add(region_of(link.url) for link in page.other_links[:20] if "+" in link.url)
+    guess = ballot.winner
+    reading = read_text(page.text, guess, known)
+    ballot.add(address.country for address in reading.addresses if address.postcode)
+    ballot.add(
+        region_of(p.number) for p in reading.phones[:20] if "+" in page.text[p.start : p.start + 3]
+    )
+    home = ballot.winner
+    return home, reading if home is guess else read_text(page.text, home, known)
+
+
+def _with_visible_markup(page: Page, read: list[Address], marked: list[Address]) -> list[Address]:
+    """A marked-up street that no rule read may still be in the text, and then has positions."""
+    added = []
+    for address in marked[:100]:
+        line = address.text.partition(", ")[0]
+        if address.number and address.number not in line:
+            line = f"{line}, {address.number}"
+        start = page.text.find(line) if address.street and address.street in line else -1
+        end = start + len(line)
+        if start >= 0 and not any(
+            a.street and a.start < end and start < a.end for a in read + added
+        ):
+            added.append(
+                Address(
+                    line,
+                    start,
+                    end,
+                    street=address.street,
+                    number=address.number,
+                    country=address.country,
+                )
+            )
+    return sorted(read + added, key=lambda address: address.start)
+
+
+def _lend_page_town(page: Page, records: list[dict[str, Any]], home: Country) -> None:
+    if lacking := list(filter(lacks_town, records)):
+        towns = towns_of(records) or towns_named(page, home)
+        if len(towns) == 1:
+            for record in lacking:
+                move_to(record, next(iter(towns)))

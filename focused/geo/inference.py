@@ -1,0 +1,54 @@
+"""Which country a page is from, when the user does not say."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from focused.geo.countries import Countries, Country
+from focused.page import Page
+
+_LOCALE = re.compile(r"([a-z]{2,3})[-_]([a-z]{2})\b", re.IGNORECASE)
+# Votes. An address or a phone outweighs the language, and two outweigh the domain.
+_DOMAIN, _LANGUAGE, _LOCALE_REGION, _GEO_TAG, _FOUND = 7.0, 2.0, 2.0, 4.0, 4.0
+
+
+class Ballot:
+    def __init__(self, page: Page, countries: Countries) -> None:
+        self._countries = countries
+        self._votes = dict.fromkeys(countries.by_code, 0.0)
+        ending = _top_level_domain(page)
+        for country in countries.by_code.values():
+            self._votes[country.code] += _DOMAIN * (ending in country.domains)
+            self._votes[country.code] += _LANGUAGE * (page.language in country.languages)
+        for tag in (page.root.get("lang", ""), page.meta.get("og:locale", "")):
+            # en-US is what templates say everywhere.
+            if (locale := _LOCALE.match(tag)) and locale[2].upper() != "US":
+                self._vote(locale[2].upper(), _LOCALE_REGION)
+        self._vote(page.meta.get("geo.region", "")[:2].upper(), _GEO_TAG)
+
+    def _vote(self, code: str, weight: float) -> None:
+        if code in self._votes:
+            self._votes[code] += weight
+
+    def add(self, codes: Iterable[str | None]) -> None:
+        """The countries of addresses with a postcode, or of phones with a country code."""
+        for code, count in Counter(codes).items():
+            self._vote(code or "", _FOUND * min(count, 3))
+
+    @property
+    def winner(self) -> Country:
+        return self._countries.by_code[max(self._votes, key=self._votes.__getitem__)]
+
+
+def _top_level_domain(page: Page) -> str:
+    for url in (page.url, page.canonical_url, page.meta.get("og:url")):
+        try:
+            host = urlsplit(url or "").hostname or ""
+        except ValueError:
+            continue
+        if "." in host and not host[-1].isdigit():
+            return host.rpartition(".")[2]
+    return ""

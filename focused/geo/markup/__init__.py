@@ -1,0 +1,1 @@
+"""What a page says about places to machines: schema.org, hCard, meta tags and map links."""

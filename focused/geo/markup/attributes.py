@@ -1,0 +1,135 @@
+"""Microdata, RDFa, hCard and Open Graph, each turned into schema.org items."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+
+from lxml import etree
+
+from focused.geo.markup.entities import MAX_ENTITIES
+from focused.geo.markup.schema_org import Item
+from focused.page import Page
+from focused.page.model import Element
+
+_ITEM_PARTS = etree.XPath(
+    "descendant::*/@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']/.."
+)
+_RDFA_PARTS = etree.XPath("descendant::*/@property[contains(., 'streetAddress')]/..")
+_CARD_PARTS = etree.XPath("descendant::*/@class[contains(., 'street-address')]/..")
+_ITEM_PROPERTIES = frozenset(
+    """name legalName address streetAddress addressLocality addressRegion postalCode addressCountry
+    telephone geo latitude longitude hasMap""".split()  # noqa: SIM905
+)
+_CARD_CLASSES = {
+    "org": "legalName",
+    "fn": "name",
+    "name": "name",
+    "category": "@type",
+    "street-address": "streetAddress",
+    "extended-address": "streetAddress",
+    "locality": "addressLocality",
+    "region": "addressRegion",
+    "postal-code": "postalCode",
+    "country-name": "addressCountry",
+    "tel": "telephone",
+    "latitude": "latitude",
+    "longitude": "longitude",
+}
+_OPEN_GRAPH = {
+    "streetAddress": ("business:contact_data:street_address", "og:street-address"),
+    "addressLocality": ("business:contact_data:locality", "og:locality"),
+    "addressRegion": ("business:contact_data:region", "og:region"),
+    "postalCode": ("business:contact_data:postal_code", "og:postal-code"),
+    "addressCountry": ("business:contact_data:country_name", "og:country-name"),
+    "telephone": ("business:contact_data:phone_number", "og:phone_number"),
+}
+_MAX_ELEMENTS = 50_000  # read for one page
+
+
+def attribute_items(page: Page) -> list[Item]:
+    return _Reader().items(page.root) + _open_graph(page.meta)
+
+
+def _open_graph(meta: Mapping[str, str]) -> list[Item]:
+    item = {name: meta[tag] for name, tags in _OPEN_GRAPH.items() for tag in tags if meta.get(tag)}
+    return [item | {"name": meta.get("og:site_name")}] if item else []
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._elements_left = _MAX_ELEMENTS
+
+    def items(self, root: Element) -> list[Item]:
+        items = []
+        for parts, names in ((_ITEM_PARTS, _MICRODATA), (_RDFA_PARTS, _RDFA)):
+            for scope in dict.fromkeys(_owner(part, names) for part in _select(parts, root)):
+                if scope is not None:
+                    items.append(self._item(scope, names, depth=0))
+        cards = dict.fromkeys(map(_card_of, _select(_CARD_PARTS, root)))
+        return items + [self._card(card) for card in cards if card is not None]
+
+    def _item(self, scope: Element, names: tuple[str, str, str], depth: int) -> Item:
+        marks_scope, marks_type, marks_property = names
+        item: Item = {"@type": scope.get(marks_type, "").split()}
+        pending = list(reversed(scope))
+        while pending and self._elements_left > 0:
+            self._elements_left -= 1
+            element = pending.pop()
+            is_scope = element.get(marks_scope) is not None
+            for name in element.get(marks_property, "").split():
+                if (name := name.rpartition(":")[2]) in _ITEM_PROPERTIES and depth < 3:
+                    value = self._item(element, names, depth + 1) if is_scope else _value(element)
+                    item.setdefault(name, []).append(value)
+            if not is_scope:
+                pending += reversed(element)
+        if "streetAddress" in item:
+            item.pop("address", None)
+        return item
+
+    def _card(self, card: Element) -> Item:
+        item: Item = {}
+        for element in itertools.islice(card.iter(), max(0, self._elements_left)):
+            self._elements_left -= 1
+            for name in element.get("class", "").split():
+                if field := _CARD_CLASSES.get(name.removeprefix("p-")):
+                    item.setdefault(field, []).append(_value(element))
+                elif name == "geo" and ";" in (title := element.get("title", "")):
+                    item["latitude"], _, item["longitude"] = title.partition(";")
+        return item | {"name": item.get("legalName") or item.get("name")}
+
+
+_MICRODATA = ("itemscope", "itemtype", "itemprop")
+_RDFA = ("typeof", "typeof", "property")
+
+
+def _select(path: etree.XPath, root: Element) -> list[Element]:
+    found: list[Element] = path(root)  # type: ignore[assignment, unused-ignore]
+    return found[: 3 * MAX_ENTITIES]
+
+
+def _owner(part: Element, names: tuple[str, str, str]) -> Element | None:
+    """The business that a part describes: its item, or the item whose address that is."""
+    marks_scope, _, marks_property = names
+    ancestors = itertools.islice(part.iterancestors(), 40)
+    scopes = [element for element in ancestors if element.get(marks_scope) is not None]
+    is_address = len(scopes) > 1 and scopes[0].get(marks_property, "").endswith("address")
+    return scopes[is_address] if scopes else None
+
+
+def _card_of(part: Element) -> Element | None:
+    ancestors = list(itertools.islice(part.iterancestors(), 10))
+    for kinds in ({"vcard", "h-card"}, {"adr", "h-adr", "p-adr"}):
+        for element in ancestors:
+            if kinds.intersection(element.get("class", "").split()):
+                return element
+    return None
+
+
+def _value(element: Element) -> str:
+    if given := element.get("content") or (element.tag == "abbr" and element.get("title")):
+        return given
+    if element.tag == "data" or (element.tag == "link" and element.get("href")):
+        return element.get("value") or element.get("href", "")
+    pieces = itertools.islice(element.itertext(), 30)
+    return " ".join(map(str, pieces)).replace(" ,", ",")

@@ -1,0 +1,1 @@
+"""Read addresses and phones from running text, by the rules of the country files."""

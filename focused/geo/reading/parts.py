@@ -1,0 +1,153 @@
+"""Split what follows a street into parts: complements, place names, a postcode, a state."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Literal, NamedTuple
+
+from focused.geo.countries import Countries, Country
+from focused.geo.plain import any_of, any_word, key
+from focused.geo.reading.labels import labels
+from focused.geo.reading.postcodes import postcode_regex
+
+Kind = Literal["postcode", "loose", "state", "country", "complement", "box", "place", "other"]
+MASK = "\x00"  # stands for the characters of a phone number
+MAX_LINES = 7
+
+_SEPARATOR = re.compile(r"""[ \n,;|/\\()\[\]*~>.:"_=-]*""")
+_WORD = re.compile(r"""(?:[A-Za-z]{1,4}\.(?=[ -]?[A-Za-z]{2})|[^ \n,;|/()\[\]."\x00-]+)""")
+_WORD_STARTS = re.compile(r"(?<![^ ,])[^ ,]")
+_JOINT = re.compile(r"[ -]?")
+_PLACE = re.compile(r"[A-Za-z][A-Za-z'.& -]*(?:\d{1,2}(?: de [A-Za-z]+)?)?")
+
+
+class Part(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    line: int  # 0 is the street's own
+    value: str = ""  # a state's or a country's code, or the keyword before a postcode
+
+
+class PartReader:
+    def __init__(self, country: Country, countries: Countries) -> None:
+        self._rules = country.street
+        self.states = {key(n): code for code, names in country.states.items() for n in names}
+        self.codes = {*country.states, *country.locality.state_codes}
+        self.state_endings = {name.rpartition(" ")[2] for name in self.states}
+        self.keywords = {word.replace(".", "").split()[-1] for word in country.postcode.words}
+        self.keywords -= {"code"}
+        unit, postcode = country.complement, country.postcode
+        strict = postcode_regex(postcode.shapes)
+        either = postcode_regex(postcode.shapes + postcode.loose_shapes)
+        keyword = rf"{any_word(postcode.words)}[ .:°n-]{{0,4}}\n?"
+        prefix = rf"{any_of(p.lower() for p in postcode.prefixes)} ?- ?"
+        label = rf"(?:(?!{strict}(?<=\d{{5}}))\d{{1,5}}(?:[.,]\d\b|°|-?[a-z]\b)?|[a-z]-?\d{{0,4}}\b|[ivx]{{2,4}}\b)"
+        ordinal = r"\d{1,3}(?:\.? ?°|st|nd|rd|th|er|eme|[oae.])?|first|second|third|[a-z]{3,6}th"
+        name = rf"(?<![a-z]){any_word(name for name in country.names if len(name) > 2)}"
+        codes = [code.lower() for code in self.codes]
+        dotted = [".".join(code) + end for code in codes if len(code) == 2 for end in ("", ".")]
+        self._marker = re.compile(
+            rf"(?P<keyword>{keyword}|{prefix})(?P<keyed>{either})"
+            rf"|(?P<postcode>{strict})"
+            rf"|(?P<box>{any_word(unit.boxes)}[ .:#n°]{{0,4}}\d[\d.]{{0,6}}(?: \d{{3}}\b| \d\d\b){{0,2}})"
+            rf"|(?P<state>{any_of(codes + dotted)})(?![a-z'])(?=[ .]*(?:[^a-z ]|$|{keyword}|{name}|{either})| (?P<followed>))"
+            rf"|(?P<complement>(?:{ordinal}) ?{any_word(unit.floors)}"
+            rf"|{any_word(unit.labels)}[.:]? ?(?:#|n[°.o]+)? ?{label}(?:(?: e | and | ?& ?|[/-]){label}){{0,3}}"
+            rf"|\d{{1,2}}\.?°(?: ?[a-z]\b| ?\d°?(?!\d))?|{any_word(unit.alone)}(?! [a-z]{{3}}))"
+            rf"|(?P<loose>{either})"
+            rf"|(?P<country>{name}|us\b(?! [a-z]))(?! [a-z]{{3}})"
+            rf"|(?P<suffix>{any_word(country.locality.suffixes)}(?: \d\d?\b)?)"
+        )
+        self._introduction = re.compile(rf"{any_of(country.locality.introductions)}(?:(?<=:)| )")
+        self._aside = labels(countries).aside
+
+    def read(self, text: str, start: int, end: int, any_case: bool = False) -> list[Part]:
+        tail = text[start:end]
+        lower = tail.lower()
+        parts: list[Part] = []
+        position = line = others = 0
+        while others <= 3 and len(parts) < 12:
+            gap = _span(_SEPARATOR, tail, position)
+            line += tail.count("\n", position, gap)
+            position = gap
+            if position >= len(tail) or line >= MAX_LINES:
+                break
+            if aside := self._aside.match(lower, position):
+                parts.append(Part("other", start + position, start + aside.end(), line, "aside"))
+                position = aside.end()
+                continue
+            if (lead := self._introduction.match(lower, position)) and (
+                tail[position].islower() or lead[0][-1] == ":"
+            ):
+                position = lead.end()
+                continue
+            kind, first, position, value = self._part(tail, lower, position, any_case)
+            others += kind == "other"
+            if value != "suffix":
+                parts.append(Part(kind, start + first, start + position, line, value))
+        return parts
+
+    def first_complement(self, text: str) -> int | None:
+        lower = text.lower()
+        for start in _WORD_STARTS.finditer(lower):
+            match = self._marker.match(lower, start.start())
+            if match and (match["box"] or any(map(str.isdigit, match["complement"] or ""))):
+                return match.start()
+        return None
+
+    def _part(self, tail: str, lower: str, at: int, any_case: bool) -> tuple[Kind, int, int, str]:
+        if marker := self._marker_at(tail, lower, at, any_case, after_word=False):
+            return marker
+        end = position = at
+        while word := _WORD.match(tail, position):
+            end = word.end()
+            position = _span(_JOINT, tail, end)
+            marker = self._marker_at(tail, lower, position, any_case, after_word=True)
+            # "Jardim Brasil" and "New South Wales" end in a country's name.
+            if marker and (marker[0] != "country" or tail[position : marker[2]].isupper()):
+                break
+            if tail[end - 1] == ":" or self._aside.match(lower, position):
+                break
+        end = max(end, at + 1)
+        return "place" if self._is_place(tail[at:end], any_case) else "other", at, end, ""
+
+    def _marker_at(
+        self, tail: str, lower: str, at: int, any_case: bool, after_word: bool
+    ) -> tuple[Kind, int, int, str] | None:
+        match = self._marker.match(lower, at)
+        if match is None:
+            return None
+        if match["keyed"]:
+            return "postcode", match.start("keyed"), match.end(), match["keyword"]
+        if match["state"]:
+            written, following = tail[at : match.end("state")], tail[match.end() + 1 :][:2]
+            if match["followed"] is not None:
+                # LA JOLLA and La Paz are cities, but "SP Brasil" and "IL Phone" hold states.
+                valid = written.isupper() and not following.isupper()
+            else:
+                valid = written.isupper() or any_case or not after_word or following[:1].isdigit()
+            code = written.replace(".", "").upper()
+            return ("state", at, match.end("state"), code) if valid else None
+        if match["suffix"]:
+            return "complement", at, match.end(), "suffix"
+        for kind in ("postcode", "box", "complement", "loose", "country"):
+            if match[kind]:
+                return kind, at, match.end(), ""
+        return None
+
+    def _is_place(self, words: str, any_case: bool) -> bool:
+        if len(words) > 50 or not _PLACE.fullmatch(words) or words.count(" ") > 6:
+            return False
+        names = [word for word in words.split() if word not in self._rules.connectors]
+        small = sum(word[0].islower() and len(word) > 3 and "'" not in word for word in names)
+        return any_case or (words[0].isupper() and small <= 1)
+
+
+def _span(regex: re.Pattern[str], text: str, position: int) -> int:
+    match = regex.match(text, position)
+    return match.end() if match else position
+
+
+part_reader = functools.lru_cache(maxsize=64)(PartReader)

@@ -1,0 +1,68 @@
+"""Addresses as each country writes them. The cases are in cases/, one a line."""
+
+import html
+from pathlib import Path
+
+import pytest
+
+from focused.geo import geoparse
+from focused.page import parse_page
+
+FIELDS = ("street", "number", "postcode", "city", "state")
+
+
+def cases():
+    for path in sorted((Path(__file__).parent / "cases").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if not line.startswith("# "):
+                text, _, expected = line.partition(" =>")
+                rows = [row.split("|") for row in expected.split(";;") if row]
+                rows = [[field.strip() or None for field in row] for row in rows]
+                yield pytest.param(path.stem, text, rows, id=f"{path.stem} {text[:50]}")
+
+
+def streets(text, country):
+    body = "<meta charset=utf-8><p>" + html.escape(text).replace("¶", "<br>")
+    page = parse_page(body.encode())
+    found = [a for a in geoparse(page, country=country)["addresses"] if a["street"]]
+    assert all(page.text[a["start"] : a["end"]] == a["text"] for a in found)
+    return found
+
+
+@pytest.mark.parametrize(("country", "text", "expected"), list(cases()))
+def test_reads_each_field(country, text, expected):
+    found = [[address[field] for field in FIELDS] for address in streets(text, country)]
+    # The gazetteer may add a state where none is written.
+    for row, wanted in zip(found, expected, strict=False):
+        row[-1] = row[-1] if wanted[-1] else None
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("country", "text", "complement", "neighborhood"),
+    [
+        ("BR", "Rua da Bahia, 1148, sala 302, Centro, Belo Horizonte/MG", "sala 302", "Centro"),
+        (
+            "BR",
+            "Av. Brasil, 10 - 3º andar - Bloco B¶Savassi¶30140-001",
+            "3º andar, Bloco B",
+            "Savassi",
+        ),
+        (
+            "BR",
+            "Rua Ceará, 680/1005 - Bairro Funcionários - Belo Horizonte",
+            "1005",
+            "Funcionários",
+        ),
+        ("BR", "SQN 308 Bloco C, Asa Norte, Brasília - DF", "Bloco C", "Asa Norte"),
+        ("BR", "Rua São Pedro, 300 - Vila Nova", None, "Vila Nova"),
+        ("CA", "201-1312 Main Street, Vancouver, BC", "201", None),
+        ("AU", "Level 12, 680 George St, Sydney NSW 2000", "Level 12", None),
+        ("GB", "Rose House, Mill Lane, Headingley, Leeds LS6 2AA", "Rose House", "Headingley"),
+        ("AT", "Mariahilfer Straße 12/3/4, 1070 Wien", "3/4", None),
+        ("US", "2730 Wilshire Blvd., Suite 320 Santa Monica, CA 90403", "Suite 320", None),
+    ],
+)
+def test_reads_complement_and_neighborhood(country, text, complement, neighborhood):
+    [address] = streets(text, country)
+    assert (address["complement"], address["neighborhood"]) == (complement, neighborhood)
