@@ -16,6 +16,11 @@ _MAX_LINKS_A_PAGE = 500
 _PDFIUM = threading.Lock()  # the library is not thread-safe
 
 
+def is_pdf(body: bytes) -> bool:
+    """By its magic bytes, which servers sometimes send after a blank line or a byte-order mark."""
+    return body[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
+
+
 def text_as_html(text: str) -> str:
     """Each line becomes a block, and each URL a link."""
     parts = _URL.split(text)

@@ -20,13 +20,14 @@ _GARBLED = re.compile(
     r"[\ufffd\x80-\x9f]|(?<=[^\W\d])[¡-¬¯-³¶¸¹¼-¿÷×](?=[^\W\d])"
     r"|(?<=[a-z]{2})[\u0370-\u0e7f]|(?<=[a-z])[\u3400-\ud7ff](?=[a-z])"
 )
-_ENOUGH_TO_OVERRULE = 8  # letters on which the declaration and the detector differ
+_ENOUGH_TO_OVERRULE = 6  # letters on which the declaration and the detector differ
 _MAX_STRAY_BYTES = 100_000  # each costs a call into Python
 
 _WESTERN = "cp1252"
 _LATIN = frozenset(
     {_WESTERN, "cp1250", "cp1254", "cp1257", "cp1258", "iso8859-2", "iso8859-4", "iso8859-13"}
 )
+_SUPERSETS = {"gbk": "gb18030", "big5": "big5hkscs"}
 _MULTIBYTE = frozenset({"gb18030", "big5hkscs", "cp932", "cp949", "euc_jp"})
 
 
@@ -60,7 +61,7 @@ def _declared(body: bytes, content_type: str | None) -> list[str]:
     """The legacy encodings that the header and the markup name."""
     match = _DECLARATION.search(body, 0, _DECLARATION_REACH)
     names = http_content_type_encoding(content_type), match and resolve_encoding(match[1].decode())
-    return [name for name in names if name and _extends_ascii(name)]
+    return [_SUPERSETS.get(name, name) for name in names if name and _extends_ascii(name)]
 
 
 def _extends_ascii(encoding: str) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from lxml import etree
 
-from focused.errors import InputError
+from focused.errors import FocusedError
 
 if TYPE_CHECKING:
     from parsel import Selector
@@ -18,7 +18,7 @@ Zone = Literal["main", "nav", "header", "footer", "aside"]
 ROBOT_NAMES = ("robots", "focused")  # of the meta tags that speak to us
 
 
-class UnreadablePage(InputError):
+class UnreadablePage(FocusedError):
     """The body is damaged, locked, too large, or of a type that holds no text."""
 
 

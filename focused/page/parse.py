@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import re
 
-from focused.page.documents import pdf_as_html, text_as_html
+from focused.page.documents import is_pdf, pdf_as_html, text_as_html
 from focused.page.encoding import to_utf8
 from focused.page.head import Head
 from focused.page.links import read_links
@@ -18,7 +18,6 @@ from focused.page.zones import Zoning, zoned
 _DEFAULT_LIMITS = PageLimits()
 _ANY_TAG = re.compile(rb"<(?:[a-zA-Z][\w:-]*[\s/>]|[!?])")
 _HTML_START = re.compile(rb"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
-_PDF_START = re.compile(rb"[^<]{0,1024}?%PDF-\d")
 
 
 def parse_page(
@@ -72,7 +71,7 @@ def _markup(
     body: bytes, content_type: str | None, limits: PageLimits, notes: list[str]
 ) -> tuple[bytes, str]:
     """The body as HTML in UTF-8, and the encoding that it came in."""
-    if _PDF_START.match(body):
+    if is_pdf(body):
         return pdf_as_html(body, limits, notes).encode("utf-8", "replace"), "utf-8"
     if len(body) > limits.max_bytes:
         body = body[: limits.max_bytes]

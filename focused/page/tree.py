@@ -92,7 +92,7 @@ def _feed(
         if tags > limits.max_tags:
             notes.append(f"only the first {limits.max_tags:,} tags were read")
             break
-        if time.thread_time() > deadline:
+        if start and time.thread_time() > deadline:
             notes.append(f"only what could be parsed in {limits.max_seconds:g} s was read")
             break
         chunk = data[start : start + _CHUNK]
