@@ -1,12 +1,173 @@
-"""The repository of places."""
+"""The repository of places.
+
+A store keeps each page's mentions, and merges them into places when it is asked. So saving a page
+touches no other page's data: its cost does not grow with the crawl, and workers cannot collide.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
+import orjson
+
+from focused.geo.places.keys import CityFilter
+from focused.geo.places.mentions import PageFacts, read_page
+from focused.geo.places.merge import merge
+from focused.geo.places.regions import Box, Circle, Region
+from focused.geo.places.summary import Place, summarize
+from focused.geo.places.tenants import Source, Tenant
 from focused.store.pages import Record
 
+__all__ = ["MOST_URLS", "PatternCount", "Place", "Places", "SiteCount"]
 
-class Places:
+MOST_URLS = 20
+_TOPICAL_SHARE = 0.2
+
+
+class SiteCount(NamedTuple):
+    crawl: str
+    site: str
+    pages: int
+    relevant: int
+    total_score: float
+    relevant_home: bool
+
+    @property
+    def on_topic(self) -> bool:
+        return self.relevant_home or self.relevant >= _TOPICAL_SHARE * self.pages
+
+
+class PatternCount(NamedTuple):
+    pages: int = 0
+    extracted: int = 0
+    geocoded: int = 0
+    on_street: int = 0  # of the geocoded, those placed better than by postcode or city
+
+
+class Places(ABC):
     def update(self, records: Sequence[Record]) -> None:
-        """Follow saved records."""
+        """Replace what these pages said before."""
+        self._replace({(record["crawl"], record["url"]): read_page(record) for record in records})
+
+    def find(
+        self,
+        *,
+        crawl: str | None = None,
+        relevant: bool | None = None,
+        near: tuple[float, float] | None = None,
+        radius_km: float = 10,
+        box: tuple[float, float, float, float] | None = None,
+        city: str | None = None,
+        urls: Collection[str] | None = None,
+        limit: int | None = None,
+        most_urls: int | None = MOST_URLS,
+    ) -> list[Place]:
+        """The places that pass every filter: the nearest first, or else the best score first.
+
+        `near` is (lat, lon), `box` is (west, south, east, north), and `urls` are of pages. A place
+        is relevant if a relevant page mentions it, or the home or contact page of a topical site.
+        """
+        circle = Circle(*near, radius_km) if near else None
+        regions = [region for region in (circle, Box(*box) if box else None) if region]
+        town = CityFilter.parse(city) if city is not None else None
+        wanted = None if urls is None else set(urls)
+        buildings = None
+        if wanted is not None:
+            buildings = self._buildings_on(wanted)
+        elif regions:
+            buildings = self._buildings_within(regions[0])
+        elif town:
+            buildings = self._buildings_in(town.city)
+        places = [
+            place
+            for place in self._merged(crawl, buildings, wanted, most_urls)
+            if place["urls"]
+            and (relevant is None or place["relevant"] == relevant)
+            and (town is None or town.admits(place["city"], place["state"]))
+            and all(_lies_in(place, region) for region in regions)
+        ]
+        places.sort(key=lambda place: (-place["score"], place["address"], place["id"]))
+        if circle:
+            for place in places:
+                place["distance_km"] = round(circle.distance_km(place["lat"], place["lon"]), 3)
+            places.sort(key=lambda place: place["distance_km"])
+        return places[:limit]
+
+    def page_urls(self, **filters: Any) -> set[str]:
+        """All the pages that mention the places which `find` gives for these filters."""
+        return {url for place in self.find(most_urls=None, **filters) for url in place["urls"]}
+
+    def count(self, *, crawl: str | None = None, relevant: bool | None = None) -> int:
+        return len(self.find(crawl=crawl, relevant=relevant))
+
+    def patterns(self, crawl: str) -> dict[str, PatternCount]:
+        """How often each address pattern matched. The key "any" counts them all together."""
+        totals: defaultdict[str, PatternCount] = defaultdict(PatternCount)
+        for text, pages in self._tallies(crawl):
+            if tally := orjson.loads(text):
+                tally["any"] = [sum(column) for column in zip(*tally.values(), strict=True)]
+            for pattern, counts in tally.items():
+                pairs = zip(totals[pattern], [1, *counts], strict=True)
+                totals[pattern] = PatternCount(*(total + pages * each for total, each in pairs))
+        return dict(totals)
+
+    def _merged(
+        self,
+        crawl: str | None,
+        buildings: set[str] | None,
+        urls: set[str] | None,
+        most_urls: int | None,
+    ) -> list[Place]:
+        places = []
+        by_site: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+        for _, mentions in groupby(self._mentions(crawl, buildings), key=lambda row: row[0]):
+            wordings: defaultdict[str, list[Source]] = defaultdict(list)
+            for _, details, source in mentions:
+                wordings[details].append(source)
+            for tenant in merge(Tenant(*wording) for wording in wordings.items()):
+                places.append(place := summarize(tenant, urls))
+                place["urls"] = place["urls"][:most_urls]
+                # A clinic's contact page seldom has the query's words: its site speaks for it.
+                for source in () if place["relevant"] else tenant.sources():
+                    if source.role and source.site:
+                        by_site[source.crawl, source.site].append(place)
+        for site in self.sites(crawl, {site for _, site in by_site}):
+            for place in by_site[site.crawl, site.site] if site.on_topic else ():
+                place["relevant"] = True
+        return places
+
+    @abstractmethod
+    def sites(self, crawl: str | None, names: Collection[str] | None = None) -> list[SiteCount]:
+        """For each crawl and site, the counts of its pages that are not gone."""
+
+    @abstractmethod
+    def _replace(self, pages: dict[tuple[str, str], PageFacts | None]) -> None:
+        """Keep these facts by crawl and URL. None removes a page."""
+
+    @abstractmethod
+    def _mentions(
+        self, crawl: str | None, buildings: Collection[str] | None
+    ) -> Iterator[tuple[str, str, Source]]:
+        """Building, details and page of each mention, a building's mentions together."""
+
+    @abstractmethod
+    def _buildings_on(self, urls: Collection[str]) -> set[str]: ...
+
+    @abstractmethod
+    def _buildings_in(self, city: str) -> set[str]: ...
+
+    @abstractmethod
+    def _buildings_within(self, region: Region) -> set[str]:
+        """At least those that have a mention in the region."""
+
+    @abstractmethod
+    def _tallies(self, crawl: str) -> Iterable[tuple[str, int]]:
+        """Each distinct `PageFacts.patterns`, and how many pages have it."""
+
+
+def _lies_in(place: Place, region: Region) -> bool:
+    return place["lat"] is not None and region.contains(place["lat"], place["lon"])

@@ -1,0 +1,1 @@
+"""Places: what the pages' mentions of an address add up to."""
