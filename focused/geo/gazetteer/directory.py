@@ -1,0 +1,108 @@
+"""Cities, states, postcodes and area codes by name, over the built-in and the imported data."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from focused.geo.gazetteer.builtin import BuiltinIndex
+from focused.geo.gazetteer.conventions import conventions, postcode_key
+from focused.geo.gazetteer.model import AreaCode, City, Postcode, distance_km
+
+_LONGEST_NAME = 80
+_SAME_TOWN_KM = 30
+_TOWN_AND_STATE = re.compile(r"(.+?)(?:, | - )([A-Z]{2})")
+_ZONE_LETTERS = re.compile("[A-Z]+")
+
+
+class Directory:
+    def __init__(self, builtin: BuiltinIndex, sources: Sequence[Any] = ()) -> None:
+        self.builtin = builtin
+        self.sources = sources
+        self.namesakes = lru_cache(4096)(self._namesakes)
+        self._area = lru_cache(1024)(self._read_area)
+
+    def find_city(self, name: str, country: str, state: str | None = None) -> City | None:
+        """The likeliest town of that name. A state that the country lacks is ignored."""
+        country = country.upper()
+        cities = self.namesakes(name, country)
+        code = self.find_state(state, country) if state and cities else None
+        return next((city for city in cities if code in (None, city.state)), None)
+
+    def find_state(self, name: str, country: str) -> str | None:
+        """The postal abbreviation, in countries whose addresses carry one."""
+        return self.builtin.state_code(name, country.upper())
+
+    def find_postcode(self, code: str, country: str) -> Postcode | None:
+        country = country.upper()
+        for key in conventions(country).postcode_keys(code):
+            known = self.builtin.postcode(key, country)
+            for source in self.sources:
+                if imported := source.postcode(key, country):
+                    known = _merge_postcodes(known, imported) if known else imported
+            if known:
+                return known
+        return None
+
+    def find_area_code(self, e164: str) -> AreaCode | None:
+        """Where a fixed line is. A mobile number gives at most its state."""
+        digits = e164.removeprefix("+")
+        place = self.builtin.area_code_place(digits)
+        return self._area(digits[:3], place) if place else None
+
+    def zone_centre(self, code: str, country: str) -> City | None:
+        """A town in the middle of the zone that a postcode's first characters name."""
+        zones, key = conventions(country).zones, postcode_key(code)
+        letters = _ZONE_LETTERS.match(key)
+        name = zones.get(letters[0]) if letters else zones.get(key[:2]) or zones.get(key[:1])
+        return self.find_city(name, country) if name else None
+
+    def _namesakes(self, name: str, country: str) -> tuple[City, ...]:
+        if len(name) > _LONGEST_NAME:
+            return ()
+        local = conventions(country)
+        key = local.city_key(local.nicknames.get(name, name))
+        cities = self.builtin.cities(key, country)
+        for source in self.sources:
+            for imported in source.cities(key, country):
+                _merge_city(cities, imported)
+        return tuple(cities)
+
+    def _read_area(self, leading_digits: str, place: str) -> AreaCode | None:
+        from phonenumbers import COUNTRY_CODE_TO_REGION_CODE as REGIONS
+
+        codes = (int(leading_digits[:length]) for length in (1, 2, 3))
+        countries: tuple[str, ...] = next((REGIONS[c] for c in codes if c in REGIONS), ())
+        both = _TOWN_AND_STATE.fullmatch(place)
+        region = both[2] if both else place.removesuffix(" State")
+        for country in countries:
+            if state := self.find_state(region, country):
+                return AreaCode(country, state, both and self.find_city(both[1], country, state))
+        for country in countries:
+            if city := self.find_city(both[1] if both else place, country):
+                return AreaCode(country, city.state, city)
+        return None
+
+
+def _merge_postcodes(first: Postcode, second: Postcode) -> Postcode:
+    other_name = (second.city,) if second.city else ()
+    return replace(
+        first,
+        city=first.city or second.city,
+        state=first.state or second.state,
+        centre=first.centre or second.centre,
+        aliases=first.aliases + other_name + second.aliases,
+    )
+
+
+def _merge_city(cities: list[City], imported: City) -> None:
+    """An imported town gives its box to the known one, or joins the list as a new one."""
+    for index, city in enumerate(cities):
+        same_state = city.state is not None and city.state == imported.state
+        if distance_km(city, imported) < _SAME_TOWN_KM or (same_state and city.is_municipality):
+            cities[index] = replace(city, bbox=city.bbox or imported.bbox)
+            return
+    cities.append(imported)
