@@ -1,0 +1,107 @@
+"""The numbers of a page that could be its hit number, and its ways of saying "none"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from focused.hitcount.lines import Line, read_line
+from focused.hitcount.query import find_query
+from focused.hitcount.reading import Qualifier
+from focused.hitcount.shortlist import Listed, shortlist
+from focused.hitcount.steps import NOUNS, rule_out, token_at
+from focused.hitcount.tokens import Token, tokenize
+from focused.page import Page
+
+MAX_PER_LINE = 6
+_NEGATION_REACH = 5  # tokens between "no" and "results"
+_NEGATED = NOUNS | {"found"}
+
+
+@dataclass(slots=True)
+class Candidate:
+    listed: Listed
+    line: Line
+    tokens: list[Token]
+    position: int  # of the number or the negation among the tokens
+
+    @property
+    def token(self) -> Token:
+        return self.tokens[self.position]
+
+    @property
+    def value(self) -> int:
+        return self.token.value
+
+    @property
+    def in_words(self) -> bool:
+        return self.token.kind == "word"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.line.text.split())
+
+    @property
+    def qualifier(self) -> Qualifier:
+        if self.in_words:
+            return "exact"
+        before, after, second = (token_at(self.tokens, self.position + i) for i in (-1, 1, 2))
+        mark = self.line.text[before.start : before.end]
+        if "more" in before.roles | after.roles or "plus" in after.roles:
+            return "at_least"
+        if "more" in second.roles and not NOUNS.isdisjoint(after.roles):
+            return "at_least"
+        if "greater" in before.roles and before.end == self.token.start:
+            return "at_least"
+        if "first" in before.roles:
+            return "at_least"
+        if (
+            "about" in token_at(self.tokens, self.position - 2).roles
+            and "total" not in before.roles
+        ):
+            is_filler = not before.roles - {"found"} and before.kind == "word"
+            return "about" if is_filler else "exact"
+        return "about" if "about" in before.roles or mark == "~" or self.token.scaled else "exact"
+
+    @property
+    def template(self) -> str:
+        """The line without what changes from one query to the next, this number marked."""
+        parts = []
+        for token in self.tokens:
+            if token is self.token:
+                parts.append("<>")
+            elif token.kind == "word" and token.roles:
+                parts.append(self.line.text[token.start : token.end].lower())
+            elif token.kind in ("number", "range"):
+                parts.append("#")
+        return " ".join(parts)
+
+
+def find_candidates(page: Page, queries: list[str]) -> list[Candidate]:
+    candidates = []
+    for listed in shortlist(page):
+        line = read_line(page.blocks[listed.first : listed.last + 1])
+        tokens = rule_out(tokenize(line.text, find_query(line.text, queries)), line.text)
+        positions = [index for index, token in enumerate(tokens) if token.kind == "number"]
+        if len(positions) > MAX_PER_LINE:
+            positions.sort(key=lambda index: not _is_near_clue(tokens, index))
+            positions = sorted(positions[:MAX_PER_LINE])
+        if not page.blocks[listed.block].hidden:
+            positions += [i for i in range(len(tokens)) if _says_none(tokens, i)][:1]
+        candidates += [Candidate(listed, line, tokens, position) for position in positions]
+    return candidates
+
+
+def _is_near_clue(tokens: list[Token], index: int) -> bool:
+    near = tokens[max(index - 2, 0) : index + 3]
+    return any(not token.roles.isdisjoint(("result", "found", "total", "of")) for token in near)
+
+
+def _says_none(tokens: list[Token], index: int) -> bool:
+    """A negation near a word of its own language for results: "no" is also Portuguese for "in"."""
+    token = tokens[index]
+    if "none" not in token.roles or token_at(tokens, index + 1).kind == "number":
+        return False
+    return any(
+        not _NEGATED.isdisjoint(near.roles) and not near.languages.isdisjoint(token.languages)
+        for near in tokens[max(index - _NEGATION_REACH, 0) : index + _NEGATION_REACH + 1]
+    )

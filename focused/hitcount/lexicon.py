@@ -1,0 +1,105 @@
+"""The clue words of every language, by the role that they play around a number.
+
+Features name roles, never words, so what is learnt in one language holds in the others. A file
+in `languages/` lists each role's words and phrases; `word*` stands for all that begin so.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+import tomllib
+from collections import defaultdict
+from importlib import resources
+from typing import NamedTuple
+
+from focused.text import fold
+
+# Scripts whose clue words are found inside a run of letters: Thai, kana, Han and Hangul.
+UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:'[^\W\d_{UNSPACED}]{{1,2}}\b)?")
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+LONGEST_PHRASE = 3  # words
+_SHORTEST_STEM = 3
+_LONGEST_WORD = 40
+
+
+class Clue(NamedTuple):
+    roles: frozenset[str]
+    languages: frozenset[str]
+
+
+NO_CLUE = Clue(frozenset(), frozenset())
+
+
+class Lexicon:
+    def __init__(self, languages: dict[str, dict[str, str]]) -> None:
+        clues: dict[str, Clue] = defaultdict(lambda: NO_CLUE)
+        for language, roles in languages.items():
+            for role, entries in roles.items():
+                # "nothing" is a word that says "not found" all by itself.
+                meant = {"none", "found"} if role == "nothing" else {role}
+                for entry in entries.replace("\n", " ").split(","):
+                    key = fold(entry.strip())
+                    clues[key] = _merge(clues[key], Clue(frozenset(meant), frozenset({language})))
+        self._clues = dict(clues)
+        self.phrase_starts = frozenset(key.split()[0] for key in clues if " " in key)
+        self._negations = frozenset(
+            entry.strip()
+            for roles in languages.values()
+            for entry in f"{roles.get('none', '')},{roles.get('nothing', '')}".split(",")
+        ) - {""}
+        self.word = functools.lru_cache(maxsize=32_768)(self._word)
+
+    def _word(self, written: str) -> Clue:
+        word = fold(written[:_LONGEST_WORD])
+        clue = self._clues.get(word, NO_CLUE)
+        for length in range(_SHORTEST_STEM, len(word) + 1):
+            if stem := self._clues.get(word[:length] + "*"):
+                clue = _merge(clue, stem)
+        return clue
+
+    def phrase(self, folded: str) -> Clue | None:
+        return self._clues.get(folded)
+
+    @functools.cached_property
+    def unspaced(self) -> re.Pattern[str]:
+        """Matches the clue words of scripts without spaces, the longest first."""
+        return _any_of([key for key in self._clues if UNSPACED_RUN.match(key)])
+
+    @functools.cached_property
+    def negation_words(self) -> frozenset[str]:
+        return frozenset(word for word in self._negations if not word.endswith("*"))
+
+    @functools.cached_property
+    def negation_parts(self) -> re.Pattern[str]:
+        """Matches the negations that are not whole words. None of them is plain ASCII text."""
+        parts = (w for w in self._negations if w.endswith("*") or UNSPACED_RUN.match(w))
+        return _any_of([part.rstrip("*") for part in parts])
+
+    def roles_in(self, text: str) -> set[str]:
+        """The roles of a text's single words: a quick look before it is tokenised."""
+        words = WORD.findall(text)
+        if not text.isascii() and UNSPACED_RUN.search(text):
+            words += self.unspaced.findall(text)
+        return {role for clue in map(self.word, words) for role in clue.roles}
+
+
+def _merge(one: Clue, other: Clue) -> Clue:
+    return Clue(one.roles | other.roles, one.languages | other.languages)
+
+
+def _any_of(words: list[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, sorted(words, key=lambda w: (-len(w), w)))))
+
+
+@functools.cache
+def lexicon() -> Lexicon:
+    files = (resources.files("focused.hitcount") / "languages").iterdir()
+    return Lexicon(
+        {
+            file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8"))
+            for file in files
+            if file.name.endswith(".toml")
+        }
+    )

@@ -1,0 +1,95 @@
+"""The classifier as data: decision trees whose leaves add up to log odds."""
+
+from __future__ import annotations
+
+import functools
+import gzip
+import json
+import math
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from focused.errors import InputError
+from focused.home import focused_home
+
+FORMAT = 1
+MODEL_FILE = "hitcount-model.json.gz"
+MAX_MODEL_BYTES = 20_000_000  # unpacked
+
+# A leaf's value, or (feature, threshold, node for values up to it, node for those above).
+Node = Any
+_TREES_A_STAGE = 20
+_HOPELESS = -5.5  # log odds from which the remaining trees do not bring a candidate back
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    bias: float
+    trees: tuple[Node, ...]
+
+    def probability(self, features: Mapping[str, float]) -> float:
+        """A feature that is absent is 0."""
+        odds, value_of = self.bias, features.get
+        for start in range(0, len(self.trees), _TREES_A_STAGE):
+            for node in self.trees[start : start + _TREES_A_STAGE]:
+                while type(node) is tuple:
+                    node = node[2] if value_of(node[0], 0) <= node[1] else node[3]
+                odds += node
+            if odds < _HOPELESS:
+                break
+        return 0.5 + math.tanh(odds / 2) / 2
+
+    def to_bytes(self) -> bytes:
+        content = {"format": FORMAT, "bias": self.bias, "trees": self.trees}
+        return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), mtime=0)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str) -> Model:
+        try:
+            content = json.loads(zlib.decompressobj(wbits=31).decompress(data, MAX_MODEL_BYTES))
+            if content["format"] != FORMAT:
+                raise ValueError(f"its format is {content['format']!r}, not {FORMAT}")
+            return cls(float(content["bias"]), tuple(map(_node, content["trees"])))
+        except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
+            raise InputError(
+                f"{name} is not a hit-number model ({error}): train it again or delete it"
+            ) from error
+
+
+def _node(stored: object) -> Node:
+    if isinstance(stored, list):
+        feature, threshold, low, high = stored
+        return (str(feature), float(threshold), _node(low), _node(high))
+    if isinstance(stored, int | float) and math.isfinite(stored):
+        return float(stored)
+    raise ValueError("a leaf is not a number")
+
+
+def user_model_path() -> Path:
+    return focused_home() / MODEL_FILE
+
+
+def current_model() -> Model:
+    """The user's model if FOCUSED_HOME holds one, else the shipped one."""
+    path = user_model_path()
+    try:
+        return _user_model(path, path.stat().st_mtime_ns)
+    except (FileNotFoundError, NotADirectoryError):
+        return shipped_model()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+@functools.lru_cache(maxsize=1)
+def _user_model(path: Path, modified: int) -> Model:
+    return Model.from_bytes(path.read_bytes(), str(path))
+
+
+@functools.cache
+def shipped_model() -> Model:
+    data = (resources.files("focused.hitcount") / MODEL_FILE).read_bytes()
+    return Model.from_bytes(data, MODEL_FILE)

@@ -1,0 +1,82 @@
+"""The data region: the run of like elements that holds most of a page's content."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from focused.page import Block, Page
+from focused.page.model import Element
+
+_SAMPLES = 24
+_MAX_CLIMB = 14  # from a block up to the list that it lies in
+_MAX_RECORDS = 1_000
+
+
+class Region(NamedTuple):
+    first: int  # indexes into Page.blocks
+    last: int
+    records: int
+    share: float  # of the page's content blocks
+    is_prose: bool  # paragraphs, as in an article
+
+
+def find_region(page: Page) -> Region | None:
+    """Climb from evenly spaced blocks, and see under which parent most of them part ways."""
+    blocks = page.blocks
+    content = [i for i, block in enumerate(blocks) if block.zone == "main" and not block.hidden]
+    content = content or list(range(len(blocks)))
+    samples = content[:: len(content) // _SAMPLES + 1]
+    groups: dict[tuple[Element, object], dict[Element, int]] = defaultdict(dict)
+    reached: dict[tuple[Element, object], list[int]] = defaultdict(list)
+    for index in samples:
+        element = blocks[index].element
+        if element.tag == "option":
+            continue
+        for parent in itertools.islice(element.iterancestors(), _MAX_CLIMB):
+            key = (parent, element.tag)
+            reached[key].append(index)
+            if element in groups[key]:
+                break  # an earlier sample has been this way
+            groups[key][element] = index
+            element = parent
+    if not groups:
+        return None
+
+    def weight(key: tuple[Element, object]) -> int:
+        alike = max(Counter(map(_kind, groups[key])).values()) if len(groups[key]) > 2 else 1
+        return (alike + len(groups[key])) * len(reached[key])
+
+    key = max(groups, key=weight)
+    if len(groups[key]) < 2:
+        return None
+    parent, tag = key
+    kind = Counter(map(_kind, groups[key])).most_common(1)[0][0]
+    children = itertools.islice(parent, _MAX_RECORDS)
+    records = [child for child in children if child.tag == tag and _kind(child) == kind]
+    inside = [index for element, index in groups[key].items() if _kind(element) == kind]
+    members = set(records)
+    step = 2 * (len(blocks) // _SAMPLES + 1)
+    first = _edge(blocks, members, inside[0], max(inside[0] - step, -1))
+    last = _edge(blocks, members, inside[-1], min(inside[-1] + step, len(blocks)))
+    return Region(first, last, len(records), len(reached[key]) / len(samples), tag == "p")
+
+
+def _kind(element: Element) -> str:
+    """The first class, without what marks single records or odd and even rows."""
+    name = element.get("class", "").strip().partition(" ")[0].rstrip("0123456789")
+    return "" if name.lower().endswith(("odd", "even", "alt")) else name
+
+
+def _edge(blocks: tuple[Block, ...], records: set[Element], inside: int, outside: int) -> int:
+    """The last block that lies in a record, on the way from `inside` to `outside`."""
+    while abs(outside - inside) > 1:
+        middle = (inside + outside) // 2
+        element = blocks[middle].element
+        above = itertools.islice(element.iterancestors(), _MAX_CLIMB)
+        if element in records or not records.isdisjoint(above):
+            inside = middle
+        else:
+            outside = middle
+    return inside

@@ -1,0 +1,134 @@
+"""Rule out the numbers that cannot be a hit number: prices, dates, page sequences and ranges."""
+
+from __future__ import annotations
+
+from focused.hitcount.lexicon import UNSPACED_RUN
+from focused.hitcount.tokens import Token
+
+NOUNS = frozenset({"result", "item"})
+_EDGE = Token("mark", -9, -9)  # stands before the first token and after the last
+
+
+def token_at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else _EDGE
+
+
+def rule_out(tokens: list[Token], text: str) -> list[Token]:
+    """The tokens with each range made one, and impossible numbers marked as dropped."""
+    _drop_codes(tokens, text)
+    _drop_sequences(tokens)
+    tokens = _join_ranges(tokens)
+    for index, token in enumerate(tokens):
+        if token.kind == "number" and _is_no_count(tokens, index, text):
+            token.kind = "dropped"
+    return tokens
+
+
+def _is_counted(tokens: list[Token], index: int) -> bool:
+    return not NOUNS.isdisjoint(token_at(tokens, index + 1).roles)
+
+
+def _drop_codes(tokens: list[Token], text: str) -> None:
+    """Dates, times and phone numbers: 25/12/2024, 2024-12-25, 10:30."""
+    index = 0
+    while index < len(tokens) - 2:
+        last = index
+        if tokens[index].kind in ("number", "dropped"):
+            mark = text[tokens[index].end : tokens[index].end + 1]
+            while (
+                mark in "/-:"
+                and token_at(tokens, last + 2).kind in ("number", "dropped")
+                and text[tokens[last].end : tokens[last + 2].start] == mark
+            ):
+                last += 2
+            is_time = mark == ":" and last > index and not _is_counted(tokens, last)
+            if last - index >= 4 or is_time:
+                for token in tokens[index : last + 1]:
+                    token.kind, token.roles = "dropped", frozenset()
+        index = last + 1
+
+
+def _drop_sequences(tokens: list[Token]) -> None:
+    """The links of a pager: 1 2 3, [1] [2] [3], 1 | 2 | 3 ... 57."""
+    runs: list[list[Token]] = [[]]
+    for index, token in enumerate(tokens):
+        if token.kind == "mark" and token.roles.isdisjoint(("to", "of", "colon")):
+            continue
+        run = runs[-1]
+        follows_of = "of" in token_at(tokens, index - 1).roles
+        if token.kind != "number" or follows_of or _is_counted(tokens, index):
+            runs.append([])
+        elif "to" in token_at(tokens, index + 1).roles:
+            runs.append([])
+        elif run and (token.value == run[-1].value + 1 or _skips_ahead(tokens, index, run)):
+            run.append(token)
+        else:
+            runs.append([token])
+    for run in runs:
+        if len(run) > 1:
+            for token in run:
+                token.kind = "dropped"
+
+
+def _skips_ahead(tokens: list[Token], index: int, run: list[Token]) -> bool:
+    return len(run) > 2 and "stop" in tokens[index - 1].roles
+
+
+def _join_ranges(tokens: list[Token]) -> list[Token]:
+    joined, index = [], 0
+    while index < len(tokens):
+        token = tokens[index]
+        if token.kind == "number" and (last := _range_end(tokens, index)):
+            token = Token("range", token.start, tokens[last].end, value=tokens[last].value)
+            index = last
+        joined.append(token)
+        index += 1
+    return joined
+
+
+def _range_end(tokens: list[Token], first: int) -> int | None:
+    # A counter may follow the lower end, as in 1件～10件.
+    link = first + 1
+    if "result" in token_at(tokens, link).roles and tokens[link].start == tokens[first].end:
+        link += 1
+    last = link + 1
+    if "to" not in token_at(tokens, link).roles or token_at(tokens, last).kind != "number":
+        return None
+    low, high = tokens[first].value, tokens[last].value
+    if "of" in token_at(tokens, last + 1).roles:
+        return last
+    before = token_at(tokens, first - 1).roles
+    if low > high or (_is_counted(tokens, last) and not before.isdisjoint(("page", "of"))):
+        return None
+    # "Model 12 - 345 results" is no range, since no page of results would start at 12.
+    fits_a_page = low <= 1 or (low - 1) % (high - low + 1) == 0 or (low - 1) % 5 == 0
+    return last if fits_a_page or not _is_counted(tokens, last) else None
+
+
+def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
+    """A price, a measure, part of a date, or part of a name such as U8180."""
+    token, before, after = tokens[index], token_at(tokens, index - 1), token_at(tokens, index + 1)
+    counted = _is_counted(tokens, index)
+    if before.kind == "mark" and not before.roles.isdisjoint(("money", "label")):
+        # In "under 50 € 12 results" the sign belongs to the number before it.
+        return not counted or before.end == token.start
+    if counted:
+        return _is_glued(before, token, text) and not before.roles
+    if "money" in before.roles or not after.roles.isdisjoint(("money", "unit")):
+        return True
+    if token.value <= 31 or 1900 <= token.value <= 2100:
+        near = (before, after)
+        if "stop" in before.roles or "of" in before.roles:
+            near = (token_at(tokens, index - 2), after)
+        if any("month" in word.roles for word in near):
+            return True
+        if token.value > 31 and "month" in token_at(tokens, index - 3).roles:
+            return True
+    return (_is_glued(before, token, text) and not before.roles) or _is_glued(token, after, text)
+
+
+def _is_glued(left: Token, right: Token, text: str) -> bool:
+    word = left if left.kind == "word" else right
+    return (
+        left.end == right.start and word.kind == "word" and not UNSPACED_RUN.match(text, word.start)
+    )

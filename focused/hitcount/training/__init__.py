@@ -1,0 +1,1 @@
+"""Train and validate the hit-number model. A crawl imports nothing from here."""

@@ -1,0 +1,156 @@
+"""The parts of a generated page that surround its total, full of numbers that are not it."""
+
+from __future__ import annotations
+
+from focused.hitcount.lexicon import lexicon
+from focused.hitcount.training.phrases import Phrases
+
+_PLAIN_NAMES = ["", "", "", "row", "col-6", "text", "inner", "css-1x9a", "small", "left", "info"]
+_RECORD_LINES = [
+    "{m} {x}",
+    "{d} {x}",
+    "{X}: {m}",
+    "{d} {w}",
+    "{m} {W}",
+    "{W} ({y})",
+    "{d} of {k} {w}",
+    "Found in {d} {w}",
+    "{W} {d}-{k}, {y}",
+    "{d} matches",
+    "Hits: {m}",
+    "Total: {m}",
+    "{W} {w} results {w} {m} {w} {w} {w}",
+    "{W} {w} found {m} {x} {w} {w} {w} {w} {w}",
+    "{W} {w} no results {w} {w} {w} {w} {w}",
+    "{W} not found {w} {w}",
+]
+_LISTS = [
+    ("ul", "<li{}>{}</li>"),
+    ("ol", "<li{}>{}</li>"),
+    ("div", "<div{}>{}</div>"),
+    ("section", "<article{}>{}</article>"),
+    ("table", "<tr{}><td>{}</td></tr>"),
+]
+
+
+class Furniture:
+    def __init__(self, phrases: Phrases) -> None:
+        self.phrases, self.random = phrases, phrases.random
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def named(self, names: list[str], probability: float = 0.5) -> str:
+        name = self.random.choice(names if self.chance(probability) else _PLAIN_NAMES)
+        return f' class="{name}"' if name else ""
+
+    def box(self, content: str, names: list[str], tags: str = "div div p") -> str:
+        tag = self.random.choice(tags.split())
+        return f"<{tag}{self.named(names)}>{content}</{tag}>"
+
+    def link(self, content: str) -> str:
+        return f'<a href="/{self.phrases.words(1)}">{content}</a>'
+
+    def noise(self) -> str:
+        text = self.phrases.fill(self.phrases.template("noise"))
+        roles = lexicon().roles_in(text)
+        names = ["promo", "intro", "summary", "note"]
+        if "cart" in roles:
+            names = ["mini-cart", "basket-total", "cart-count"]
+        elif "other" in roles:
+            names = ["review-count", "comments", "rating", "stats"]
+        elif "page" in roles:
+            names = ["pagination", "toolbar", "results-per-page"]
+        return self.box(self.link(text) if self.chance(0.15) else text, names, "div div p p h2 h3")
+
+    def some_noise(self, most: int) -> str:
+        return "".join(self.noise() for _ in range(self.random.randint(0, most)))
+
+    def menu(self, most: int) -> str:
+        items = (self.link(self.phrases.words(1)) for _ in range(self.random.randint(0, most)))
+        return "<ul>" + "".join(f"<li>{item}</li>" for item in items) + "</ul>"
+
+    def header(self, query: str) -> str:
+        cart = ""
+        if self.chance(0.25):
+            count = self.phrases.fill(self.random.choice(["0 {x}", "0 items", "{d} items", "(0)"]))
+            count = self.link(count) if self.chance(0.5) else count
+            cart = f"<div{self.named(['cart', 'header-basket', 'minicart'], 0.85)}>{count}</div>"
+        form = f'<form action="/find"><input name="q" value="{query}"></form>'
+        content = self.some_noise(1) + cart + form + self.menu(self.random.choice([3, 10, 40]))
+        return self.box(content, ["header", "top"], "header div")
+
+    def footer(self) -> str:
+        content = self.menu(self.random.choice([3, 20])) + self.some_noise(1)
+        return self.box(content, ["footer"], "footer div")
+
+    def facets(self) -> str:
+        shape = self.random.choice(["{W} ({n})", "{W} {n} {x}", "{X} {w} ({n})", "{W} ({n} {x})"])
+        counts = [self.random.randint(1, self.phrases.total + 9) for _ in range(6)]
+        texts = [self.phrases.fill(shape, count) for count in counts[: self.random.randint(2, 6)]]
+        item = self.random.choice(["<li><a href='?f'>{}</a></li>", "<li><label>{}</label></li>"])
+        content = "<ul>" + "".join(map(item.format, texts)) + "</ul>"
+        return self.box(content, ["facets", "filters", "sidebar", "refine"], "div aside")
+
+    def tabs(self, with_total: bool) -> str:
+        phrases = self.phrases
+        part = self.random.randint(0, phrases.total)
+        shape = self.random.choice(["{} ({})", "{} <span>{}</span>"])
+        names = self.random.sample(["Products", "Articles", "Videos", "Books", "People"], 2)
+        tabs = [shape.format(names[0], part), shape.format(names[1], phrases.total - part)]
+        items = "".join(f"<li>{self.link(tab)}</li>" for tab in tabs)
+        if with_total:
+            name = self.random.choice(["All", "All results", "Everything", "All items"])
+            whole = shape.format(name, phrases.total)
+            whole = self.link(whole) if self.chance(0.6) else whole
+            items = f"<li{self.named(['active', 'selected'], 0.7)}>{whole}</li>{items}"
+        return f"<ul{self.named(['tabs', 'search-tabs'])}>{items}</ul>"
+
+    def records(self, count: int) -> str:
+        phrases = self.phrases
+        outer, item = self.random.choice(_LISTS)
+        name = self.named(["result", "item", "card", "search-result", "product"], 0.7)
+        line = self.random.choice(
+            _RECORD_LINES if self.chance(0.6) else [phrases.template("noise")]
+        )
+        share = self.random.choice([0, 0.1, 0.3, 1])
+        length = self.random.choice([2, 10, 30])
+        records = []
+        for _ in range(count):
+            content = f"<h3>{self.link(phrases.words(3))}</h3><p>{phrases.words(length)}</p>"
+            if self.chance(share):
+                content += f"<div>{phrases.fill(line)}</div>"
+            records.append(item.format(name, content))
+        return f"<{outer}{self.named(['results', 'grid', 'list'])}>{''.join(records)}</{outer}>"
+
+    def pager(self) -> str:
+        return self.box(self.phrases.fill("{s}") + " " + self.link("»"), ["pager"], "div nav")
+
+    def second_region(self) -> str:
+        """A short list beside the main one, with a total of its own or none found."""
+        phrases = self.phrases
+        shape = self.random.choice(["{n} results in {W}", "{W}: {n} {x}", phrases.template("zero")])
+        count = self.random.randint(1, max(2, phrases.total // 4))
+        content = f"<h4>{phrases.fill(shape, count)}</h4>{self.menu(3)}"
+        return self.box(content, ["related", "sidebar", "widget"], "aside aside div")
+
+    def dormant_message(self) -> str:
+        """Text that a script shows when a search as you type finds nothing."""
+        text = self.phrases.fill(self.phrases.template("zero") if self.chance(0.7) else "0 {x}")
+        hiding = ['style="display:none"', "hidden", 'class="no-results"', 'class="suggest-empty"']
+        return f"<div {self.random.choice(hiding)}>{text}</div>"
+
+    def prose(self) -> str:
+        paragraphs = []
+        for _ in range(self.random.randint(3, 25)):
+            text = self.phrases.words(self.random.choice([4, 12, 40, 70]))
+            if self.chance(0.15):
+                kind = self.random.choice(["noise", "noise", "total", "zero"])
+                count = int(10 ** self.random.uniform(0, 4))
+                quoted = self.phrases.fill(self.phrases.template(kind), count)
+                text = f"{self.phrases.words(self.random.randint(6, 12))} {quoted} {text[:60]}."
+            elif self.chance(0.1):
+                text = self.phrases.fill(self.random.choice(_RECORD_LINES))
+            shape = "<ul><li>{}</li></ul>" if self.chance(0.15) else "<p>{}</p>"
+            paragraphs.append(shape.format(text))
+        return "".join(paragraphs)

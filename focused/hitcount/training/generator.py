@@ -1,0 +1,121 @@
+"""Made-up result pages and look-alikes, for the languages and cases that real corpora lack."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from random import Random
+from urllib.parse import quote_plus
+
+from focused.hitcount.training.furniture import Furniture
+from focused.hitcount.training.labelled import LabelledPage
+from focused.hitcount.training.phrases import Phrases
+
+_KINDS = {"total": 50, "zero": 13, "no_total": 17, "other": 20}
+_TOTAL_NAMES = ["result-count", "results-summary", "total", "toolbar", "search-info", "paging"]
+_IMPLIES_RESULTS = re.compile(r"\{[kspP]\}|\+|>|[Mm]ore|[Oo]ver|least")
+_TOTAL_TAGS = "div div div p p h1 h2 h3"
+
+
+def generated_pages(count: int, seed: int = 0) -> Iterator[LabelledPage]:
+    """The same pages for the same seed."""
+    for number in range(count):
+        yield _page(Random(f"{seed} {number}"), f"generated-{number}")
+
+
+def _page(random: Random, name: str) -> LabelledPage:
+    kind = random.choices(list(_KINDS), list(_KINDS.values()))[0]
+    total = 0 if kind == "zero" else int(10 ** random.uniform(0, random.choice([2, 3, 4, 7])))
+    phrases = Phrases(random, total)
+    parts = Furniture(phrases)
+    is_search = parts.chance({"other": 0.03, "zero": 0.95}.get(kind, 0.65))
+    content = _CONTENT[kind](parts)
+    if kind != "other" and parts.chance(0.4):
+        content = parts.facets() + content
+    if kind == "total" and total > 8 and parts.chance(0.15):
+        content += parts.second_region()
+    before = parts.header(phrases.query if is_search and parts.chance(0.6) else "")
+    after = parts.footer()
+    if kind != "zero" and parts.chance(0.12):
+        message = parts.dormant_message()
+        before, after = (
+            (message + before, after) if parts.chance(0.6) else (before, after + message)
+        )
+    title = phrases.words(3) + (" - Search results" if is_search and parts.chance(0.5) else "")
+    main = parts.box(content, ["content", "search-page", "main"], "div main")
+    if parts.chance(0.15):
+        before = after = ""
+    body = f'<meta charset="utf-8"><title>{title}</title><body>{before}{main}{after}'
+    path = f"search?q={quote_plus(phrases.query)}" if is_search else phrases.words(1)
+    return LabelledPage(
+        name=name,
+        site=name,
+        body=body.encode(),
+        count=total if kind in ("total", "zero") else None,
+        url=f"https://example.org/{path}" if parts.chance(0.6) else None,
+        query=phrases.query if is_search and parts.chance(0.5) else None,
+    )
+
+
+def _statement(parts: Furniture, template: str) -> str:
+    phrases = parts.phrases
+    if parts.chance(0.1) and "{r}" in template:
+        template = phrases.in_unknown_language(template)
+    text = phrases.fill(template)
+    if parts.chance(0.15):
+        other = phrases.fill(parts.random.choice(["{s} Next", "Sort by: {w} | {w}", "{W}", "{q}"]))
+        text = f"{text} {other}" if parts.chance(0.5) else f"{other} <span>{text}</span>"
+    if parts.chance(0.1):
+        return f'<table><tr><td bgcolor="#eef">{text}</td><td>{phrases.words(1)}</td></tr></table>'
+    statement = parts.box(text, _TOTAL_NAMES, _TOTAL_TAGS)
+    if parts.chance(0.04):
+        return f"<ul><li>{parts.link(phrases.words(1))}</li><li>{text}</li></ul>"
+    return parts.box(statement, _TOTAL_NAMES, "div div div div nav header")
+
+
+def _results(parts: Furniture) -> str:
+    phrases = parts.phrases
+    records = parts.records(phrases.last - phrases.first + 1)
+    if parts.chance(0.04):
+        return parts.tabs(with_total=True) + records + parts.pager()
+    if parts.chance(0.02):
+        return phrases.fill("<h1>{W} <span class='count'>({n})</span></h1>") + records
+    statement = _statement(parts, phrases.template("total"))
+    place = parts.random.choices(["above", "below", "both"], [70, 12, 18])[0]
+    above = parts.some_noise(1) + (statement if place != "below" else "") + parts.some_noise(1)
+    if parts.chance(0.1):
+        above += parts.tabs(with_total=parts.chance(0.5))
+    if parts.chance(0.25):
+        above += parts.facets() if parts.chance(0.5) else parts.menu(25)
+    below = (statement if place != "above" else "") + (parts.pager() if phrases.pages > 1 else "")
+    return f"<h1>{phrases.words(2)}</h1>{above}{records}{below}{parts.some_noise(1)}"
+
+
+def _no_results(parts: Furniture) -> str:
+    phrases = parts.phrases
+    template = phrases.template("total")
+    if parts.chance(0.55) or _IMPLIES_RESULTS.search(template):
+        template = phrases.template("zero")
+    statement = _statement(parts, template)
+    if parts.chance(0.25):
+        statement = f'<div class="no-results">{statement}</div>'
+    advice = f"<p>{phrases.words(9)}</p>{parts.menu(4)}" if parts.chance(0.5) else ""
+    instead = f"<h2>{phrases.words(2)}</h2>{parts.records(6)}" if parts.chance(0.25) else ""
+    return f"<h1>{phrases.words(2)}</h1>{parts.some_noise(1)}{statement}{advice}{instead}"
+
+
+def _listing(parts: Furniture) -> str:
+    records = parts.records(parts.phrases.size)
+    heading = f"<h1>{parts.phrases.words(2)}</h1>"
+    return heading + parts.some_noise(2) + records + parts.pager() + parts.some_noise(1)
+
+
+def _other(parts: Furniture) -> str:
+    title = parts.random.choice(["{W}", "{W}", "{W} ({y})", "{k} {w} {w} {w} {w}", "{y} {W}"])
+    heading = f"<h1>{parts.phrases.fill(title)}</h1>"
+    prose = parts.prose() if parts.chance(0.75) else ""
+    related = parts.records(parts.random.randint(3, 8)) if parts.chance(0.4) else ""
+    return heading + parts.some_noise(2) + prose + parts.some_noise(2) + related
+
+
+_CONTENT = {"total": _results, "zero": _no_results, "no_total": _listing, "other": _other}
