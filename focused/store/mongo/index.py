@@ -106,7 +106,7 @@ class MongoIndex(Index):
         # Arrays of ids reach Python far faster than a document for each.
         chunk = {"$trunc": {"$divide": ["$id", _IDS_AT_ONCE]}}
         steps: list[Any] = [{"$match": test}, {"$group": {"_id": chunk, "ids": {"$push": "$id"}}}]
-        ids = [i for row in self._entries.aggregate(steps, hint=index) for i in row["ids"]]
+        ids = [i for row in self._entries.aggregate(steps, hint=dict(index)) for i in row["ids"]]
         return np.unique(np.array(ids, dtype=np.int64))
 
 

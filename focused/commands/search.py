@@ -1,0 +1,73 @@
+"""focused search: the search page's results in the terminal."""
+
+from __future__ import annotations
+
+import argparse
+import json
+
+from focused.command import Command as Base
+from focused.errors import InputError
+
+
+class Command(Base):
+    def syntax(self) -> str:
+        return "[options] QUERY"
+
+    def short_desc(self) -> str:
+        return "Search the stored pages"
+
+    def long_desc(self) -> str:
+        return """Search the stored pages. For example: focused search '"dental clinic" -animal'"""
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add = parser.add_argument
+        add("--json", action="store_true", help="print what GET /api/search answers")
+        add("--page", type=int, default=1, metavar="N")
+        add("--per-page", type=int, default=10, metavar="N", help="by default 10; 100 at most")
+        # This replaces Scrapy's --profile, which would run cProfile if its value were set.
+        add("--profile", dest="who", metavar="TEXT", help="a profession, your own words or a file")
+        parser.set_defaults(profile=None)
+        add("--crawl", metavar="NAME")
+        add("--domain")
+        add("--language", metavar="CODE")
+        add("--has-address", action="store_const", const=True)
+        add("--has-search-form", action="store_const", const=True)
+        add("--near", metavar="PLACE", help="a town, a postcode or lat,lon")
+        add("--radius-km", type=float, metavar="KM")
+        add("--history", action="store_true", help="list past searches")
+        add("--clear-history", action="store_true", help="forget past searches")
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.search import Searcher, SearchRequest, terminal
+
+        if unknown := [arg for arg in args if arg.startswith("--")]:
+            raise InputError(f"there is no option {unknown[0]}: see `focused search --help`")
+        if bool(args) == (opts.history or opts.clear_history):
+            raise InputError("give a query, or else --history or --clear-history")
+        request = SearchRequest.from_text(
+            " ".join(args),
+            page=opts.page,
+            per_page=opts.per_page,
+            profile=opts.who,
+            allow_files=True,
+            crawl=opts.crawl,
+            domain=opts.domain,
+            language=opts.language,
+            has_address=opts.has_address,
+            has_search_form=opts.has_search_form,
+            near=opts.near,
+            radius_km=opts.radius_km,
+        )
+        with self.open_store() as store, Searcher(store) as searcher:
+            if opts.clear_history:
+                searcher.log.clear()
+                return
+            if opts.history:
+                answer, show = {"searches": searcher.log.history()}, terminal.show_history
+            else:
+                answer, show = searcher.search(request), terminal.show_results
+            if opts.json:
+                print(json.dumps(answer, indent=2))
+            else:
+                show(answer)

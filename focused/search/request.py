@@ -1,0 +1,73 @@
+"""What a search asks for."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from focused.errors import InputError
+from focused.relevance.profiles import Profile, load_profile
+from focused.relevance.query import Query
+
+MAX_WORDS = 40
+MAX_PER_PAGE = 100
+MAX_RADIUS_KM = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class SearchRequest:
+    """An empty query lists every page. Raises InputError for a value out of range."""
+
+    query: str = ""
+    page: int = 1
+    per_page: int = 10
+    profile: Profile | None = None
+    crawl: str | None = None
+    domain: str | None = None
+    language: str | None = None
+    has_address: bool | None = None
+    has_search_form: bool | None = None
+    near: tuple[float, float] | None = None  # latitude, longitude
+    radius_km: float = 10
+
+    def __post_init__(self) -> None:
+        if self.page < 1:
+            raise InputError("the page number must be 1 or more")
+        if not 1 <= self.per_page <= MAX_PER_PAGE:
+            raise InputError(f"a page holds from 1 to {MAX_PER_PAGE} results")
+        if not 0 < self.radius_km <= MAX_RADIUS_KM:
+            raise InputError(f"the radius must be above 0 and at most {MAX_RADIUS_KM:,} km")
+        # A terminal in the wrong encoding gives lone surrogates, which no store accepts.
+        typed = self.query.encode("utf-8", "replace").decode().replace("\0", " ")
+        object.__setattr__(self, "query", " ".join(typed.split()))
+        query = self.parsed()
+        if query and sum(map(len, query.terms + query.excluded)) > MAX_WORDS:
+            raise InputError(f"the query has more than {MAX_WORDS} words: keep the telling ones")
+
+    @classmethod
+    def from_text(
+        cls,
+        query: str,
+        *,
+        profile: str | None = None,
+        near: str | None = None,
+        radius_km: float | None = None,
+        allow_files: bool = False,
+        **fields: Any,
+    ) -> SearchRequest:
+        """With the profile and the place as people type them. A town brings its own radius."""
+        if profile and profile.strip():
+            fields["profile"] = load_profile(profile, allow_files=allow_files)
+        if near and near.strip():
+            from focused.geo.gazetteer import resolve_area
+
+            lat, lon, own_radius = resolve_area(near)
+            fields.update(near=(lat, lon), radius_km=own_radius if radius_km is None else radius_km)
+        return cls(query, **fields)
+
+    def parsed(self) -> Query | None:
+        return Query.parse(self.query) if self.query else None
+
+    def cache_key(self) -> str:
+        return hashlib.sha256(ascii(astuple(self)).encode()).hexdigest()[:32]

@@ -1,0 +1,99 @@
+"""The passage of a page that shows the query best, and where its words stand in it."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Set
+
+from focused.store.index_terms import MAX_INDEXED_CHARACTERS
+from focused.text import fold, is_unspaced
+
+SNIPPET_LENGTH = 240
+
+Span = tuple[int, int]
+
+_LEAD_IN = 70
+_MAX_HITS = 40  # of each word
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+_SPACED_WORD = re.compile(f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u00ad\u200b])+")
+_SENTENCE_END = re.compile(r"[.!?]\s+|[。！？\n]")
+
+
+def snippet(text: str, words: Set[str]) -> str:
+    """Plain text on one line. Without any of the words it is the page's first paragraph."""
+    text = text[:MAX_INDEXED_CHARACTERS]
+    at = _best_position(text, words)
+    start = _passage_start(text, at) if at is not None else _first_paragraph(text)
+    end = start + SNIPPET_LENGTH
+    if end < len(text) and (space := text.rfind(" ", end - 30, end)) > 0:
+        end = space
+    lines = [" ".join(line.split()) for line in text[start:end].split("\n") if line.strip()]
+    joined = "".join(line + (" " if line[-1] in ".!?:;,。" else " · ") for line in lines[:-1])
+    opens = start == 0 or _SENTENCE_END.search(text[max(0, start - 2) : start])
+    passage = joined + "".join(lines[-1:])
+    return ("" if opens else "… ") + passage + (" …" if end < len(text) else "")
+
+
+def highlights(text: str, words: Set[str]) -> list[Span]:
+    """The words' places, counted in Unicode code points, in order and not overlapping."""
+    spans = [hit.span() for hit in _SPACED_WORD.finditer(text) if fold(hit[0]) in words]
+    for word in filter(is_unspaced, words):
+        spans += [hit.span() for hit in re.finditer(re.escape(word), text)]
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and not text[merged[-1][1] : start].strip():
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _best_position(text: str, words: Set[str]) -> int | None:
+    if not words:
+        return None
+    folded = fold(text)
+    hits = sorted((at, word) for word in words for at in _positions(word, folded))
+    if not hits:
+        return None
+
+    def merit(first: int) -> tuple[int, bool, int]:
+        at = hits[first][0]
+        end = at + SNIPPET_LENGTH - _LEAD_IN
+        seen = Counter(word for _, word in itertools.takewhile(lambda h: h[0] < end, hits[first:]))
+        is_prose = folded.count("\n", max(0, at - 20), end) < 3  # menus are many short lines
+        return len(seen), is_prose, min(seen.total(), 2)
+
+    at = hits[max(range(len(hits)), key=merit)][0]
+    return at if len(folded) == len(text) else _unfolded(at, text)
+
+
+def _positions(word: str, folded: str) -> list[int]:
+    # A pattern that starts with a literal is searched for much faster than one that looks behind.
+    literal = re.escape(word)
+    pattern = literal
+    if not is_unspaced(word):
+        pattern += f"(?<![^\\W_{_UNSPACED}]{literal})(?![^\\W_{_UNSPACED}])"
+    return [hit.start() for hit in itertools.islice(re.finditer(pattern, folded), _MAX_HITS)]
+
+
+def _unfolded(at: int, text: str) -> int:
+    """Where a place in the folded text lies in the original, which is longer or shorter."""
+    position = 0
+    for step in (2000, 100, 1):
+        while position < len(text) and (size := len(fold(text[position : position + step]))) <= at:
+            position, at = position + step, at - size
+    return min(position, len(text))
+
+
+def _passage_start(text: str, at: int) -> int:
+    earliest = max(0, at - _LEAD_IN)
+    if ends := list(_SENTENCE_END.finditer(text, earliest, at)):
+        return ends[-1].end()
+    return earliest and (text.find(" ", earliest, at) + 1 or earliest)
+
+
+def _first_paragraph(text: str) -> int:
+    paragraph = re.search("^.{80}", text[:20_000], re.MULTILINE)
+    return paragraph.start() if paragraph else 0

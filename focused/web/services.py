@@ -1,0 +1,52 @@
+"""What the routes are handed: the server's parts, and the search that a URL describes."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+
+from focused.search import Searcher, SearchRequest
+from focused.store import Store
+from focused.web.crawls import Crawls
+from focused.web.options import ServerOptions
+
+
+@dataclass(frozen=True)
+class Services:
+    store: Store
+    searcher: Searcher
+    crawls: Crawls
+    options: ServerOptions
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+def _search(
+    q: Annotated[str, Query(description='Words, "phrases" and -exclusions; empty for all')] = "",
+    profile: Annotated[str | None, Query(description="A profession, or one's own words")] = None,
+    crawl: str | None = None,
+    domain: str | None = None,
+    language: Annotated[str | None, Query(description="An ISO 639-1 code")] = None,
+    has_address: bool | None = None,
+    has_search_form: bool | None = None,
+    near: Annotated[str | None, Query(description="A town, a postcode or `lat,lon`")] = None,
+    radius_km: Annotated[float | None, Query(description="By default the town's own")] = None,
+) -> SearchRequest:
+    return SearchRequest.from_text(
+        q,
+        profile=profile,
+        crawl=crawl,
+        domain=domain,
+        language=language,
+        has_address=has_address,
+        has_search_form=has_search_form,
+        near=near,
+        radius_km=radius_km,
+    )
+
+
+Server = Annotated[Services, Depends(_services)]
+Search = Annotated[SearchRequest, Depends(_search)]
