@@ -42,7 +42,7 @@ def is_near(first: str, second: str) -> bool:
         return False
     edits = 2 if shorter >= _MIN_LENGTH_FOR_TWO_EDITS else 1
     distance = Levenshtein.distance(first, second, score_cutoff=2)
-    swapped = distance == 2 and Levenshtein.hamming(first, second) == 2 and _swap(first, second)
+    swapped = distance == 2 and _is_swap(first, second)
     return (distance <= edits or swapped) and (first + second).isalpha()
 
 
@@ -61,6 +61,6 @@ def same_word(first: str, second: str, language: str | None = None) -> bool:
     return is_near(short, long) and Levenshtein.distance(first, second) <= 2
 
 
-def _swap(first: str, second: str) -> bool:
-    at = next(i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return first[at : at + 2] == second[at : at + 2][::-1]
+def _is_swap(first: str, second: str) -> bool:
+    swaps = (first[:i] + first[i + 1] + first[i] + first[i + 2 :] for i in range(len(first) - 1))
+    return second in swaps
