@@ -1,0 +1,31 @@
+"""Places as files, one row or point each."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from focused.export.tables import Written, write_table
+from focused.store.places import Place
+
+COLUMNS = (
+    *("name", "address", "phones", "lat", "lon", "precision", "category", "street", "number"),
+    *("complement", "neighborhood", "postcode", "city", "state", "country", "other_names"),
+    *("relevant", "score", "pages", "sites", "urls"),
+)
+
+
+def write_places(
+    places: Sequence[Place],
+    target: str | os.PathLike[str] | BinaryIO,
+    *,
+    format: str | None = None,
+    semicolons: bool = False,
+) -> Written:
+    columns = list(COLUMNS)
+    if places and "distance_km" in places[0]:
+        columns.insert(columns.index("precision") + 1, "distance_km")
+    return write_table(
+        places, target, format=format, columns=columns, title="places", semicolons=semicolons
+    )

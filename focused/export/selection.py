@@ -1,0 +1,118 @@
+"""One export from a store: choose the rows, write them, and say what was left out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+from focused.errors import InputError
+from focused.export.cells import CELL_LIMIT
+from focused.export.changes import changed_pages
+from focused.export.pages import write_pages
+from focused.export.places import write_places
+from focused.export.tables import SPREADSHEETS, Written, write_table
+from focused.export.wording import counted
+from focused.store import Record, Store
+from focused.store.places import MOST_URLS
+
+_CRAWLS_NAMED = 10
+
+
+@dataclass
+class Export:
+    target: str | BinaryIO
+    format: str
+    semicolons: bool = False
+    crawl: str | None = None
+    area: dict[str, Any] = field(default_factory=dict)  # arguments of `Places.find`
+    notes: list[str] = field(default_factory=list)  # for the user, once it is written
+
+    def pages(self, store: Store, *, relevant: bool = False, since: str | None = None) -> int:
+        check_crawl(store, self.crawl)
+        records: Iterable[Record]
+        changes: Counter[str] = Counter()
+        if since:
+            records = changed_pages(store, since, crawl=self.crawl, relevant=relevant)
+            records = _tallied(records, changes)
+        else:
+            records = store.pages.find(crawl=self.crawl, relevant=relevant or None)
+        if self.area:
+            urls = store.places.page_urls(crawl=self.crawl, **self.area)
+            records = (record for record in records if record["url"] in urls)
+        written = write_pages(
+            records,
+            self.target,
+            format=self.format,
+            semicolons=self.semicolons,
+            more_columns=["deleted"] if since else [],
+        )
+        if since:
+            kinds = (f"{changes[kind]:,} {kind}" for kind in ("new", "changed", "deleted"))
+            self.notes.append(", ".join(kinds) + ".")
+        return self._finish(written)
+
+    def places(self, store: Store, *, everything: bool = False) -> int:
+        check_crawl(store, self.crawl)
+        most_urls = MOST_URLS if self.format in SPREADSHEETS else None
+        found = store.places.find(crawl=self.crawl, most_urls=most_urls, **self.area)
+        places = [place for place in found if everything or place["relevant"]]
+        written = write_places(places, self.target, format=self.format, semicolons=self.semicolons)
+        if off_topic := len(found) - len(places):
+            left = counted(off_topic, "place")
+            self.notes.append(
+                f"Left out {left} found only on off-topic pages: add --all for those."
+            )
+        if self.area:
+            needed = "city" if "city" in self.area else "lat"
+            others = store.places.find(crawl=self.crawl, relevant=None if everything else True)
+            if unknown := sum(place[needed] is None for place in others):
+                lack = "city" if needed == "city" else "coordinates"
+                self.notes.append(f"Left out {counted(unknown, 'place')} with no {lack}.")
+        if rough := sum(place["precision"] in ("postcode", "city") for place in places):
+            self.notes.append(
+                f"For {counted(rough, 'place')} the point is only the centre of a city or "
+                "postcode: to do better, use `focused gazetteer import`, then `focused geocode`."
+            )
+        return self._finish(written)
+
+    def sources(self, store: Store, *, query: str | None = None, history: bool = False) -> int:
+        from focused.export.sources import COLUMNS, source_rows
+
+        rows = source_rows(store, query=query, history=history)
+        if not rows:
+            probed = f"for {query!r} " if query else ""
+            self.notes.append(f"Nothing was probed {probed}yet: run `focused crawl probe`.")
+        written = write_table(
+            rows,
+            self.target,
+            format=self.format,
+            columns=COLUMNS,
+            title="sources",
+            semicolons=self.semicolons,
+        )
+        return self._finish(written)
+
+    def _finish(self, written: Written) -> int:
+        if written.cut_cells:
+            self.notes.append(
+                f"Cut {counted(written.cut_cells, 'cell')} to Excel's {CELL_LIMIT:,} characters: "
+                "JSON keeps them whole."
+            )
+        return written.rows
+
+
+def check_crawl(store: Store, crawl: str | None) -> None:
+    """A mistyped name is an error, not an empty file in place of yesterday's."""
+    if crawl is None or store.runs.find(crawl) or store.pages.count(crawl=crawl):
+        return
+    names = list(dict.fromkeys(run.crawl for run in reversed(store.runs.find())))
+    known = f": the latest are {', '.join(names[:_CRAWLS_NAMED])}" if names else ""
+    raise InputError(f"{store.location} has no crawl named {crawl!r}{known}")
+
+
+def _tallied(records: Iterable[Record], changes: Counter[str]) -> Iterator[Record]:
+    for record in records:
+        changes["deleted" if record["deleted"] else record["change"]] += 1
+        yield record
