@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from focused.seeds.typed import clean_line, find_entries, find_urls
 from focused.text.tables import read_rows, sniff_delimiter
 
 _MARKUP = re.compile(r"\s*<(?:[!?]|[a-z][\w-]*(?::[a-z]+)?[\s>])", re.IGNORECASE)
+_TRAILING_COMMA = re.compile(r'(?<=["\d\]}el]),(?=\s*[\]}])')
 _ONE_URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -55,7 +57,7 @@ def json_documents(lines: list[str]) -> list[tuple[int, object]]:
 
 def _json(text: str) -> object:
     try:
-        return json.loads(text, strict=False)
+        return json.loads(_TRAILING_COMMA.sub("", text), strict=False)
     except (ValueError, RecursionError):
         return None
 
@@ -117,13 +119,13 @@ def _is_table(lines: list[str], by_extension: bool) -> bool:
 
 
 def _line_entries(lines: list[str]) -> Iterator[Entry]:
-    started = False
-    for number, line in enumerate(lines, 1):
+    above = itertools.takewhile(lambda line: not find_urls(clean_line(line)), lines[:20])
+    header = max((n for n, line in enumerate(above, 1) if name_rank(clean_line(line))), default=0)
+    for number, line in enumerate(lines[header:], header + 1):
         line = clean_line(line)
         urls = find_urls(line)
-        if not line.strip("-=_*,;|[] \t") or (not urls and not started and name_rank(line)):
+        if not line.strip('-=_*,;|[]" \t'):
             continue
-        started = started or bool(urls)
         yield Entry(number, urls, line)
         if urls:  # a mistyped URL must not hide behind a good one on its line
             for word in find_entries(line):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from focused.errors import InputError
 from focused.seeds.formats import json_documents, split_lines
 from focused.seeds.source import Source, load
-from focused.seeds.typed import clean_line
+from focused.seeds.typed import clean_line, visible
 from focused.text import words
 from focused.text.tables import Row, read_rows, sniff_delimiter
 
@@ -31,7 +31,8 @@ def parse_queries(text: str) -> list[str]:
 
 
 def _queries(source: Source) -> list[str]:
-    found = (" ".join(unicodedata.normalize("NFC", query).split()) for query in _written(source))
+    written = _written(source)
+    found = (" ".join(unicodedata.normalize("NFC", visible(query)).split()) for query in written)
     queries = list(dict.fromkeys(query for query in found if words(query)))
     if not queries:
         raise InputError(f"{source.name} holds no query")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from focused.urls import canonical, host_of
-from focused.urls.sites import _suffixes
+from focused.urls import canonical
+from focused.urls.sites import has_public_suffix
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a\0]")
-_COMMENT = re.compile(r"\s*(?:#|//(?:\s|https?:|$))")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]|\x1b\[[\d;]*m")
+_COMMENT = re.compile(r"\s*(?:#|```|//(?:\s|https?:|$))")
 _REMARK = re.compile(r"\s(?:#|//\s).*")
 _BULLET = re.compile(r"\s*(?:[•◦▪‣·●■]\s*|(?:[-*+–—>]|\(?\d{1,4}[.)])\s+)(?:\[[ xX]\]\s+)?")
 _WORD = re.compile(r"<(https?://[^\s<>]+)>|\[[^\[\]]*\]\((https?://\S+)\)|([^\s<>\"“”«»、，；]+)")
@@ -27,9 +27,14 @@ _SEPARATOR = re.compile(r"([,;|]+)")
 _LONGEST_WORD = 1_000_000
 
 
+def visible(text: str) -> str:
+    """Without the marks and colour codes that come along when text is copied."""
+    return _INVISIBLE.sub("", text)
+
+
 def clean_line(line: str) -> str:
     """The line without its bullet or number; empty for a comment."""
-    line = _INVISIBLE.sub("", line)
+    line = visible(line)
     if _COMMENT.match(line):
         return ""
     bullet = _BULLET.match(line)
@@ -44,7 +49,7 @@ def find_urls(text: str) -> list[str]:
 def find_entries(text: str) -> list[str]:
     """As `find_urls`, with the words that are no URL among them."""
     written: list[str] = []
-    for exact, linked, word in _WORD.findall(_REMARK.sub("", _INVISIBLE.sub("", text))):
+    for exact, linked, word in _WORD.findall(_REMARK.sub("", visible(text))):
         parts = [exact or linked] if not word else map(_trim, _split(word[:_LONGEST_WORD]))
         written += filter(None, parts)
     # Next to a full URL, a word such as "Amazon.com" is its name, unless a comma lists it.
@@ -104,4 +109,4 @@ def _with_scheme(word: str) -> str | None:
     if _LOCAL_HOST.fullmatch(host):
         return url
     parsed = canonical(url) if "." in host else None
-    return url if parsed and _suffixes()(host_of(parsed)).suffix else None
+    return url if parsed and has_public_suffix(parsed) else None

@@ -22,6 +22,11 @@ def site_of(url: str) -> str:
     return _site_of_host(host_of(url))
 
 
+def has_public_suffix(url: str) -> bool:
+    """Whether the host ends as a domain does, which "notes.txt" and "St.Louis" do not."""
+    return bool(_suffixes()(host_of(url)).suffix)
+
+
 @functools.lru_cache(maxsize=65_536)
 def _site_of_host(host: str) -> str:
     if _IP_HOST.match(host) or "." not in host:

@@ -18,6 +18,8 @@ LISTS = {
     "typed.txt": f"# sites\n\n- a.org\n2. {B}  # best\n• saúde.de.\n",
     "markdown.md": f"* [A]({A})\n* <{B}>\n* Saúde: ({C})\n",
     "one-column.csv": f"URL\n{A}\n{B}\n{C}\n",
+    "pasted.csv": f'```csv\nReport\n""\nurl\n\x1b[32m{A}\x1b[0m\n{B}\n{C}\n```',
+    "commas.jsonl": "".join(f'{{"url": "{url}",}}\n' for url in CLEAN),
     "quoted.csv": f'name,website\nAmazon.com,a.org\n"B, Ltd","{B}"\nSaúde,saúde.de\n',
     "titled.csv": f"My sites;;\n;;\nid;Link;mail\n1;{A};x@y.org\n;;\n2;{B};\n3;{C};\n",
     "hinted.csv": f"sep=;\nurl;n\n{A};1\n{B};2\n{C};3\n",
