@@ -8,7 +8,7 @@ from pathlib import Path
 
 from focused.geo.gazetteer.conventions import conventions
 from focused.geo.gazetteer.database import open_read_only
-from focused.geo.gazetteer.model import City, Point, Postcode, distance_km
+from focused.geo.gazetteer.model import City, Point, Postcode
 from focused.text import words
 
 _CITY = "name, state, cities.country, lat, lon, population, NULL, is_municipality"
@@ -34,18 +34,20 @@ class BuiltinIndex:
             "ORDER BY (population + 1) * (1 + 19 * is_main) * (1 + 9 * is_municipality) DESC",
             (country, key),
         )
-        return [City(*row) for row in rows.fetchall()]
+        return [City(*row[:-1], bool(row[-1])) for row in rows.fetchall()]
 
-    def nearest_city(self, point: Point) -> City | None:
-        for degrees in (0.1, 0.5, 3):
+    def countries_near(self, point: Point) -> list[str]:
+        """Those with a town close by, the nearest first."""
+        for degrees in (0.3, 1, 4):
             rows = self._db.execute(
-                f"SELECT {_CITY} FROM cities WHERE lat BETWEEN ?1 - ?3 AND ?1 + ?3 "
-                "AND lon BETWEEN ?2 - ?3 AND ?2 + ?3",
+                "SELECT country FROM cities WHERE lat BETWEEN ?1 - ?3 AND ?1 + ?3 "
+                "AND lon BETWEEN ?2 - ?3 AND ?2 + ?3 GROUP BY country "
+                "ORDER BY min((lat - ?1) * (lat - ?1) + (lon - ?2) * (lon - ?2))",
                 (point.lat, point.lon, degrees),
             ).fetchall()
             if rows:
-                return min((City(*row) for row in rows), key=lambda c: distance_km(c, point))
-        return None
+                return [row[0] for row in rows]
+        return []
 
     def countries(self) -> list[str]:
         return sorted(set(self._country_codes.values()))

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from focused.geo.gazetteer.builtin import BuiltinIndex
 from focused.geo.gazetteer.conventions import conventions, postcode_key
-from focused.geo.gazetteer.model import AreaCode, City, Postcode, distance_km
+from focused.geo.gazetteer.model import AreaCode, City, Postcode, distance_km, middle_one
+from focused.geo.gazetteer.source import Source
 
 _LONGEST_NAME = 80
 _SAME_TOWN_KM = 30
@@ -19,7 +19,7 @@ _ZONE_LETTERS = re.compile("[A-Z]+")
 
 
 class Directory:
-    def __init__(self, builtin: BuiltinIndex, sources: Sequence[Any] = ()) -> None:
+    def __init__(self, builtin: BuiltinIndex, sources: Sequence[Source] = ()) -> None:
         self.builtin = builtin
         self.sources = sources
         self.namesakes = lru_cache(4096)(self._namesakes)
@@ -40,9 +40,7 @@ class Directory:
         country = country.upper()
         for key in conventions(country).postcode_keys(code):
             known = self.builtin.postcode(key, country)
-            for source in self.sources:
-                if imported := source.postcode(key, country):
-                    known = _merge_postcodes(known, imported) if known else imported
+            known = self._with_imported(known, key, country)
             if known:
                 return known
         return None
@@ -59,6 +57,21 @@ class Directory:
         letters = _ZONE_LETTERS.match(key)
         name = zones.get(letters[0]) if letters else zones.get(key[:2]) or zones.get(key[:1])
         return self.find_city(name, country) if name else None
+
+    def _with_imported(self, known: Postcode | None, key: str, country: str) -> Postcode | None:
+        rows = [row for source in self.sources for row in source.postcode_places(key, country)]
+        if not rows:
+            return known
+        centre = middle_one([point for _, _, point in rows])
+        names = tuple(dict.fromkeys(name for name, _, _ in rows if name))
+        if known:
+            return replace(known, centre=known.centre or centre, aliases=known.aliases + names)
+        # The names are also of firms, hamlets and districts: only a known town is the city.
+        towns = [town for name in names[:30] for town in self.namesakes(name, country)]
+        near = [town for town in towns if distance_km(town, centre) < _SAME_TOWN_KM]
+        city = max(near, key=lambda town: town.population).name if near else None
+        places = tuple((name, point) for name, _, point in rows) if len(names) > 1 else ()
+        return Postcode(key, country, city, rows[0][1], centre, names, places=places)
 
     def _namesakes(self, name: str, country: str) -> tuple[City, ...]:
         if len(name) > _LONGEST_NAME:
@@ -80,22 +93,12 @@ class Directory:
         region = both[2] if both else place.removesuffix(" State")
         for country in countries:
             if state := self.find_state(region, country):
-                return AreaCode(country, state, both and self.find_city(both[1], country, state))
+                city = self.find_city(both[1], country, state) if both else None
+                return AreaCode(country, state, city)
         for country in countries:
             if city := self.find_city(both[1] if both else place, country):
                 return AreaCode(country, city.state, city)
         return None
-
-
-def _merge_postcodes(first: Postcode, second: Postcode) -> Postcode:
-    other_name = (second.city,) if second.city else ()
-    return replace(
-        first,
-        city=first.city or second.city,
-        state=first.state or second.state,
-        centre=first.centre or second.centre,
-        aliases=first.aliases + other_name + second.aliases,
-    )
 
 
 def _merge_city(cities: list[City], imported: City) -> None:

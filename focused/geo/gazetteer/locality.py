@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import Levenshtein
 
 from focused.geo.gazetteer.conventions import conventions, postcode_key
 from focused.geo.gazetteer.directory import Directory
-from focused.geo.gazetteer.model import City, Located, Postcode, distance_km
+from focused.geo.gazetteer.model import City, Located, Postcode, distance_km, middle_one
 
 # A town and a postcode agree if the postcode's centre lies this far beyond the town's edge.
 _AGREEMENT_KM = 20
@@ -89,6 +89,11 @@ def _by_postcode(
     state: str | None,
 ) -> Locality:
     country, written = postcode.country, address.get("city")
+    named = [
+        point for name, point in postcode.places if written and _is_one_of(written, [name], country)
+    ]
+    if named:
+        postcode = replace(postcode, centre=middle_one(named))
     own = _town_of(directory, postcode)
     centre: Located | None = postcode.centre or own
     home_state = postcode.state or (own.state if own else None)

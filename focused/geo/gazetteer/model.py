@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -54,6 +56,8 @@ class Postcode:
     # Other names that people write as the city: boroughs, neighbourhoods, nearby villages.
     aliases: tuple[str, ...] = ()
     street: str | None = None
+    # Where a postcode covers several named places, the centre of each.
+    places: tuple[tuple[str, Point], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,3 +87,11 @@ def distance_km(a: Located, b: Located) -> float:
     across = math.cos(math.radians(a.lat)) * math.cos(math.radians(b.lat))
     chord = math.sqrt(math.sin(half_lat) ** 2 + across * math.sin(half_lon) ** 2)
     return 2 * math.degrees(math.asin(min(1.0, chord))) * KM_PER_DEGREE
+
+
+def middle_one(points: Sequence[Located]) -> Point:
+    """The point nearest the median, which a stray point does not pull off the street."""
+    lat = statistics.median(point.lat for point in points)
+    lon = statistics.median(point.lon for point in points)
+    nearest = min(points, key=lambda point: (point.lat - lat) ** 2 + (point.lon - lon) ** 2)
+    return Point(nearest.lat, nearest.lon)

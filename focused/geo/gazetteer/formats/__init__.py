@@ -1,0 +1,68 @@
+"""Stream the entries of a gazetteer file. Its content tells its format, not its name."""
+
+from __future__ import annotations
+
+import itertools
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from focused.errors import InputError
+from focused.geo.gazetteer.formats.entries import Entry, Skipped
+from focused.geo.gazetteer.formats.geojson import read_geojson
+from focused.geo.gazetteer.formats.osm import read_osm
+from focused.geo.gazetteer.formats.tables import read_table
+from focused.text.tables import Row, read_rows, text_lines
+
+_MEMBERS = (".csv", ".tsv", ".txt", ".geojson", ".geojsonl", ".json", ".jsonl", ".gz")
+
+
+def read_entries(path: Path, file: IO[bytes], scratch: Path) -> Iterator[Entry | Skipped]:
+    head = file.read(32)
+    file.seek(0)
+    if b"OSMHeader" in head:
+        return read_osm(path, scratch)
+    return _read_archive(file) if head.startswith(b"PK\x03\x04") else _read_text(file)
+
+
+def _read_text(file: IO[bytes]) -> Iterator[Entry | Skipped]:
+    lines = text_lines(file)
+    head = list(itertools.islice(lines, 20))
+    first = next((s for line in head if (s := line.strip()) and not s.startswith(("#", "//"))), "")
+    lines = itertools.chain(head, lines)
+    return read_geojson(lines) if first.startswith(("{", "[")) else read_table(read_rows(lines))
+
+
+def _read_archive(file: IO[bytes]) -> Iterator[Entry | Skipped]:
+    """GeoNames and OpenAddresses hand out zip files, with a readme beside the data."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if "xl/workbook.xml" in archive.namelist():
+                yield from read_table(_sheet_rows(file))
+                return
+            for name in filter(_is_data, archive.namelist()):
+                try:
+                    with archive.open(name) as member:
+                        yield from _read_text(member)
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, SyntaxError, KeyError) as error:
+        raise InputError(f"cannot read the zip data: {error}") from error
+
+
+def _is_data(name: str) -> bool:
+    name = name.lower()
+    is_note = Path(name).name.startswith(("readme", "license", "licence", "."))
+    return name.endswith(_MEMBERS) and not is_note and not name.startswith("summary/")
+
+
+def _sheet_rows(file: IO[bytes]) -> Iterator[Row]:
+    import openpyxl
+
+    sheet = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0]
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = ["" if value is None else str(value).strip() for value in values]
+        if any(cells):
+            yield number, cells

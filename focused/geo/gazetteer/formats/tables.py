@@ -1,0 +1,55 @@
+"""Tables with named columns, and GeoNames' postal files, which have no header."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from focused.errors import InputError
+from focused.geo.gazetteer.formats.entries import Entry, Skipped, entry_reader, name_columns
+from focused.text.tables import Row
+
+_HEADER_WITHIN = 50
+_GEONAMES = {"country": 0, "postcode": 1, "city": 2, "state": 3, "lat": 9, "lon": 10}
+_DEGREES = re.compile(r"[-\u2212]?\d+([.,]\d+)?")
+
+
+def read_table(rows: Iterable[Row]) -> Iterator[Entry | Skipped]:
+    rows = iter(rows)
+    fields, header, first_rows = _find_header(rows)
+    read = entry_reader(fields)
+    for number, cells in itertools.chain(first_rows, rows):
+        if cells == header or (cells[0].startswith("#") and not any(cells[2:])):
+            continue
+        if header and any(cells[len(header) :]):
+            # Its cells have shifted, so a number would be read from the wrong column.
+            yield Skipped("more cells than the header has", number)
+        else:
+            yield read(cells, number, None)
+
+
+def _find_header(rows: Iterator[Row]) -> tuple[dict[str, int], list[str], list[Row]]:
+    """The columns, the header, and the row of data that was read to find them."""
+    widest: list[str] = []
+    for row in itertools.islice(rows, _HEADER_WITHIN):
+        cells = row[1]
+        if _is_geonames(cells):
+            return _GEONAMES, [], [row]
+        fields = name_columns(cells)
+        has_point = "geometry" in fields or ("lat" in fields and "lon" in fields)
+        if has_point and fields.keys() & {"street", "address", "postcode", "city", "name"}:
+            return fields, cells, []
+        widest = max(widest, cells, key=len)
+    if not widest:
+        raise InputError("the file is empty")
+    shown = ", ".join(widest)[:120]
+    raise InputError(
+        "no header names the columns: it needs lat and lon (or geometry), and street, postcode "
+        "or city" + (f"; found {shown}" if shown.isprintable() else "; this is not a text file")
+    )
+
+
+def _is_geonames(cells: list[str]) -> bool:
+    is_country = len(cells[0]) == 2 and cells[0].isalpha()
+    return is_country and len(cells) >= 11 and all(map(_DEGREES.fullmatch, cells[9:11]))
