@@ -69,4 +69,4 @@ def _folded_order(scores: ranking.Scores, pages: Columns) -> NDArray[np.intp]:
     sets = pages.original[order]
     chosen = np.full(sets.max() + 1, 2 * len(order))
     np.minimum.at(chosen, sets, preference)
-    return order[chosen[sets] == preference]
+    return order[np.flatnonzero(chosen[sets] == preference)]

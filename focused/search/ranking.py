@@ -47,7 +47,7 @@ def with_adjacency(scores: Scores, words: Sequence[str], pages: Columns, index: 
     best = np.sort(pages.id[np.argsort(-scores, kind="stable")[:_ADJACENCY_WINDOW]])
     factors = np.full(len(scores), 1 - _ADJACENT_SHARE)
     factors[rows_of(index.holding_phrase(words, best), pages.id)] = 1
-    return scores * factors
+    return np.asarray(scores * factors)
 
 
 def _term_scores(term: Term, pages: Columns, index: Index) -> Scores:

@@ -54,7 +54,10 @@ class Searcher:
         return self._results(finder, finder.rank(request), slice(MAX_LISTED_RESULTS))
 
     def places(self, request: SearchRequest, limit: int | None = None) -> list[Any]:
-        """The places on the matching pages. Duplicates count, as they may differ in just that."""
+        """The places on the matching pages, the nearest or else the best page's first.
+
+        Duplicates count here, since the pages of two branches may differ in the address alone.
+        """
         finder = self._current_finder()
         ranked = finder.rank(request)
         rows = np.flatnonzero(ranked.pages.has_address)
@@ -62,13 +65,13 @@ class Searcher:
         urls = [finder.catalogue.urls.names[code] for code in ranked.pages.url[best]]
         if not urls:
             return []
-        return self._store.places.find(
-            urls=urls,
-            crawl=request.crawl,
-            near=request.near,
-            radius_km=request.radius_km,
-            limit=limit,
+        places = self._store.places.find(
+            urls=urls, crawl=request.crawl, near=request.near, radius_km=request.radius_km
         )
+        if not request.near:
+            ranks = {url: rank for rank, url in reversed(list(enumerate(urls)))}
+            places.sort(key=lambda place: min(ranks[url] for url in place["urls"]))
+        return places[:limit]
 
     def suggest(self, typed: str) -> dict[str, list[str]]:
         past, completions = suggest(typed, self.log, self._store.index)

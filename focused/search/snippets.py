@@ -88,6 +88,8 @@ def _unfolded(at: int, text: str) -> int:
 
 
 def _passage_start(text: str, at: int) -> int:
+    if len(text) <= SNIPPET_LENGTH:
+        return 0
     earliest = max(0, at - _LEAD_IN)
     if ends := list(_SENTENCE_END.finditer(text, earliest, at)):
         return ends[-1].end()

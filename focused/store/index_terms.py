@@ -66,7 +66,8 @@ class Terms:
 
 
 def is_searchable(record: Record) -> bool:
-    return (record.get("status") or 200) < 400 and record.get("change") != "gone"
+    has_words = bool(record.get("title") or record.get("text"))  # a noindex page is kept without
+    return has_words and (record.get("status") or 200) < 400 and record.get("change") != "gone"
 
 
 def fingerprint(record: Record) -> str:

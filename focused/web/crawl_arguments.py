@@ -11,7 +11,7 @@ from focused.relevance.profiles import load_profile
 from focused.relevance.query import Query
 from focused.seeds import SeedList, parse_seeds
 from focused.text import words
-from focused.web.options import ip_address
+from focused.urls.addresses import literal_address, range_of
 from focused.web.schemas import NewCrawl
 
 MAX_SEEDS = 5000
@@ -39,11 +39,8 @@ def spider_arguments(wanted: NewCrawl, *, allow_private: bool) -> dict[str, str]
 
 def is_private(url: str) -> bool:
     """Whether the URL plainly is. The crawl checks names again, once they are resolved."""
-    host = (urlsplit(url).hostname or "").rstrip(".")
-    if address := ip_address(host):
-        address = getattr(address, "ipv4_mapped", None) or address
-        return not address.is_global or address.is_multicast
-    return host == "localhost" or host.endswith(".localhost")
+    address = literal_address(urlsplit(url).hostname or "")
+    return address is not None and range_of(address) is not None
 
 
 def _seeds(text: str) -> SeedList:

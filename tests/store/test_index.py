@@ -51,10 +51,10 @@ def test_saving_again_changes_nothing_and_a_changed_page_is_replaced(store):
     assert not len(store.index.holding("old"))
 
 
-@pytest.mark.parametrize("fields", [{"status": 404}, {"change": "gone"}])
+@pytest.mark.parametrize("fields", [{"status": 404}, {"change": "gone"}, {"title": None}])
 def test_a_page_that_is_gone_leaves_the_index(store, fields):
     store.save_pages([page("a.org/", "Fox", "den")])
-    store.save_pages([page("a.org/", "Fox", None, **fields)])
+    store.save_pages([page("a.org/", "Fox", None) | fields])
     assert (store.index.size(), len(store.index.holding("fox"))) == (0, 0)
 
 

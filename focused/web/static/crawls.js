@@ -59,7 +59,7 @@ function card() {
     element: h("article", { class: "card crawl" }, h("div", {}, facts, buttons), chart),
     update(crawl) {
       replace(facts, describe(crawl));
-      replace(chart, curve(crawl), h("figcaption", {}, "Relevant pages by pages fetched. Dashed: if all were."));
+      replace(chart, crawl.pages > 0 && [curve(crawl), h("figcaption", {}, "Relevant pages by pages fetched; dashed is 100%")]);
       if (offered !== (offered = `${crawl.state} ${crawl.pages > 0}`)) replace(buttons, actions(crawl));
     },
   };
@@ -78,7 +78,8 @@ function describe({ crawl, query, state, message, started_at, budget, pages, rel
       figure(number(relevant), "relevant"),
       figure(pages ? percent(relevant / pages) : "–", "harvest"),
       figure(number(addresses), "addresses")),
-    hasFailed && h("p", { class: "problem" }, cause, "What it found is kept: resume it, or start a new crawl."),
+    hasFailed && h("p", { class: "problem" }, cause,
+      pages ? "What it found is kept, and you can resume it." : "Resume it to try again, or start a new crawl."),
     !hasFailed && message && h("p", { class: "quiet" }, `${capital(message)}.`),
   ];
 }

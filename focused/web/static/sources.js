@@ -27,13 +27,14 @@ export async function sourcesView({ state }) {
     "data-key": "probed",
     onchange: () => go({ probed: choice.value }),
   }, queries.map((value) => h("option", { value, selected: value === query }, value)));
+  const ifAny = (field) => (rows.some((row) => row[field]) ? "number wide" : "absent");
   return [
     h("div", { class: "heading" },
       h("p", { id: "summary" }, h("strong", {}, count(rows.length, "site")), " asked about ", choice),
       downloads("sources", { query })),
     h("div", { class: "card sheet" }, table(
-      [["#", "rank"], "Site", ["Hits", "number"], ["Share", "wide share"], ["Change", "number wide"],
-        ["Size", "number wide"], ["Probed", "wide quiet"]],
+      [["#", "rank"], "Site", ["Hits", "number"], [h("span", { class: "unseen" }, "Bar"), "wide share"],
+        ["Change", ifAny("change")], ["Size", ifAny("size")], ["Probed", "number wide quiet"]],
       rows.map((row) => cells(row, most)))),
   ];
 }

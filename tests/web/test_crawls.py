@@ -1,0 +1,94 @@
+import pytest
+
+from focused.store.runs import Run
+from focused.web.crawl_arguments import spider_arguments
+from focused.web.progress import progress_of
+from focused.web.schemas import NewCrawl
+from tests.support.daemons import wait_until
+from tests.web.serving import UNPACED, Site, serving
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("crawls") / "a.db") as client:
+        yield client
+
+
+def ended(api):
+    def crawl():
+        latest = api.get("/api/crawls").json()["crawls"][0]
+        return latest["can_resume"] and latest
+
+    return wait_until(crawl, "the crawl's end")
+
+
+def test_a_crawl_runs_once_at_a_time_and_fills_either_store(store_location):
+    options = {"allow_private": True, "crawl_settings": UNPACED}
+    with serving(store_location, **options) as api, Site() as site:
+        wanted = {"query": "otters", "seeds": [site.url], "max_pages": 6, "profile": "Biologist"}
+        assert api.post("/api/crawls", json=wanted).status_code == 202
+        assert api.post("/api/crawls", json=wanted).status_code == 409
+        crawl = ended(api)
+        assert (crawl["state"], crawl["pages"], crawl["curve"][-1][0]) == ("finished", 6, 6)
+        assert api.get("/api/search?q=otters").json()["total"] == 6
+        assert api.post("/api/crawls/stop", json={"crawl": crawl["crawl"]}).status_code == 409
+
+
+def test_a_crawl_that_fails_at_its_start_says_why(tmp_path):
+    options = {"allow_private": True, "crawl_settings": {"CONCURRENT_REQUESTS": "many"}}
+    with serving(tmp_path / "a.db", **options) as api, Site() as site:
+        api.post("/api/crawls", json={"query": "otters", "seeds": site.url})
+        crawl = ended(api)
+    assert (crawl["state"], crawl["query"]) == ("failed", "otters")
+    assert "many" in crawl["message"]
+
+
+def test_private_seeds_are_refused_at_once(guarded):
+    with Site() as site:
+        for host in ("127.0.0.1", "localhost", "127.1", "0x7f000001", "[::ffff:127.0.0.1]"):
+            seed = f"http://{host}:{site.server_port}/"
+            answer = guarded.post("/api/crawls", json={"query": "otters", "seeds": seed})
+            assert answer.status_code == 400
+            assert "--allow-private" in answer.json()["detail"]
+        assert site.requests == []
+
+
+def test_the_crawl_itself_keeps_off_private_addresses(tmp_path):
+    with serving(tmp_path / "a.db") as api, Site() as site:
+        arguments = {"query": "otters", "seeds": site.url, "max_pages": "3"}
+        api.store.runs.save(Run("earlier", "topical", arguments, outcome="stopped"))
+        assert api.post("/api/crawls/resume", json={"crawl": "earlier"}).status_code == 202
+        assert ended(api)["state"] == "failed"
+        assert len(api.store.runs.find()) == 2
+        assert site.requests == []
+
+
+def test_seeds_are_never_a_file(guarded, tmp_path):
+    with Site() as site:
+        path = tmp_path / "seeds.txt"
+        path.write_text(site.url)
+        for seeds in (str(path), path.as_uri(), ""):
+            answer = guarded.post("/api/crawls", json={"query": "otters", "seeds": seeds})
+            assert answer.status_code == 400
+            assert "127.0.0.1" not in answer.text
+    assert guarded.get("/api/crawls").json()["crawls"] == []
+    assert guarded.post("/api/crawls/resume", json={"crawl": "absent"}).status_code == 404
+
+
+def test_a_profile_reaches_the_spider_as_words_and_the_name_ignores_the_budget():
+    wanted = NewCrawl(query="Sea otters", seeds="http://127.0.0.1:1/", profile="/home/me/notes")
+    arguments = spider_arguments(wanted, allow_private=True)
+    assert arguments["profile"] == "home me notes,"
+    larger = spider_arguments(wanted.model_copy(update={"max_pages": 900}), allow_private=True)
+    assert larger["crawl"] == arguments["crawl"]
+    assert larger["crawl"].startswith("sea-otters-")
+
+
+def test_progress_adds_up_resumed_runs_and_starts_again_at_a_refresh():
+    def run(pages, relevant, **fields):
+        counts = {"pages": pages, "relevant": relevant}
+        return Run("a", "topical", counts=counts, curve=[[pages, relevant]], **fields)
+
+    runs = [run(10, 4), run(5, 5)]
+    assert progress_of(runs)["curve"][:3] == [(0, 0), (10, 4), (15, 9)]
+    assert progress_of([*runs, run(2, 1, round=2)])["pages"] == 2
