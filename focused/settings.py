@@ -1,7 +1,85 @@
-"""Scrapy settings."""
+"""Scrapy's settings for this project, and our own. docs/settings.md explains them."""
 
 import os
 
+from focused import __version__
+
+BOT_NAME = "focused"
+SPIDER_MODULES = ["focused.spiders"]
 COMMANDS_MODULE = "focused.commands"
+
 FOCUSED_STORE = os.environ.get("FOCUSED_STORE") or "focused.db"
 FOCUSED_HOME = os.environ.get("FOCUSED_HOME")
+FOCUSED_CONTACT = os.environ.get("FOCUSED_CONTACT")
+FOCUSED_SEARXNG = os.environ.get("FOCUSED_SEARXNG")
+
+ITEM_PIPELINES = {
+    "focused.pipelines.hitnumber.HitNumberPipeline": 300,
+    "focused.pipelines.geoparsing.GeoparsingPipeline": 400,
+    "focused.pipelines.store.StorePipeline": 800,
+}
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "focused.middlewares.robots.RobotsMiddleware": 100,
+    "focused.middlewares.identity.IdentityMiddleware": 450,
+    "focused.middlewares.guard.AddressGuardMiddleware": 760,  # after the proxy is chosen
+    "focused.middlewares.content.ContentTypeMiddleware": 800,
+    "focused.middlewares.pacing.PacingMiddleware": 950,
+}
+EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "scrapy.extensions.logstats.LogStats": None,
+    "focused.extensions.feeds.Feeds": 0,
+    "focused.extensions.progress.Progress": 0,
+}
+TWISTED_DNS_RESOLVER = "focused.middlewares.guard.PinningResolver"
+
+# Politeness
+USER_AGENT = f"focused/{__version__} (a topical web crawler)"
+ROBOTSTXT_OBEY = True
+CONCURRENT_REQUESTS = 16
+CONCURRENT_REQUESTS_PER_DOMAIN = 1
+DOWNLOAD_DELAY = 1.0
+DOWNLOAD_DELAY_JITTER = 0  # so that the delay is a floor
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0  # starts at DOWNLOAD_DELAY
+AUTOTHROTTLE_MAX_DELAY = 10
+FOCUSED_BACKOFF = 1.0
+FOCUSED_HOST_FAILURES = 5
+FOCUSED_MAX_WAIT = 600
+
+# Safety
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_VERIFY_CERTIFICATES = True
+FOCUSED_ALLOW_PRIVATE = "seeds"
+FOCUSED_ALLOW_LINK_LOCAL = False
+
+# Limits
+DOWNLOAD_MAXSIZE = 10 * 1024 * 1024
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_TIMEOUT = 30
+DNS_TIMEOUT = 15
+REDIRECT_MAX_TIMES = 10
+SCRAPER_SLOT_MAX_ACTIVE_SIZE = 50_000_000  # responses wait here until their batch is written
+FOCUSED_ANALYSIS_TIMEOUT = 20
+FOCUSED_PAGE_LIMITS: dict[str, int] = {}
+FOCUSED_TRAP_PATIENCE = 12
+FOCUSED_MAX_SITEMAPS = 10
+FOCUSED_MAX_LISTED_URLS = 50_000
+FOCUSED_STORE_PATIENCE = 60
+FOCUSED_WORKER_TIMEOUT = 15
+FOCUSED_PROCESSES = min(os.cpu_count() or 1, 4)
+
+# No Accept-Language: a site should answer in its own language.
+DEFAULT_REQUEST_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+}
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {
+    "csv": "focused.extensions.exporters.CsvExporter",
+    "xlsx": "focused.extensions.exporters.XlsxExporter",
+}
+LOG_LEVEL = "INFO"
+LOG_COLOR = False

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import settings
 
 from focused.store import open_store
-from tests.support.daemons import Mongod
+from tests.support.crawler import Crawler
+from tests.support.daemons import Mongod, Scrapyd, build_egg
 from tests.support.needs import ROOT
+from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -44,3 +46,36 @@ def store_location(request, tmp_path):
 def store(store_location):
     with open_store(store_location) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def egg(tmp_path_factory):
+    return build_egg(tmp_path_factory.mktemp("egg"))
+
+
+@pytest.fixture(scope="session")
+def scrapyd(tmp_path_factory, egg):
+    node = Scrapyd(tmp_path_factory.mktemp("scrapyd"), egg)
+    yield node
+    node.kill()
+
+
+@pytest.fixture
+def web():
+    """Makes sites on loopback, which end with the test."""
+    with Web() as sites:
+        yield sites
+
+
+@pytest.fixture
+def crawler(tmp_path):
+    """Runs `focused crawl` as a real process, in a new folder, into SQLite."""
+    with Crawler(tmp_path, str(tmp_path / "focused.db")) as runner:
+        yield runner
+
+
+@pytest.fixture
+def any_crawler(tmp_path, store_location):
+    """The same, once for each kind of store."""
+    with Crawler(tmp_path, store_location) as runner:
+        yield runner

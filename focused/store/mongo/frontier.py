@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import orjson
-from pymongo import IndexModel, UpdateOne
+from pymongo import IndexModel, UpdateOne, WriteConcern
 
 from focused.frontier.model import Lead
 from focused.store.frontier import FIRST, STORED, Fetched, Finish, Frontier, Lease, row_key
@@ -27,6 +27,9 @@ def create_indexes(database: Database) -> None:
 class MongoFrontier(Frontier):
     def __init__(self, database: Database) -> None:
         self._rows = database.frontier
+        # Outcomes are written last, so waiting for their journal entry secures the whole batch.
+        concern = WriteConcern(**self._rows.write_concern.document | {"j": True})
+        self._journaled = self._rows.with_options(write_concern=concern)
 
     def add(self, crawl: str, leads: Sequence[Lead], *, due: bool = False) -> None:
         writes = []
@@ -52,7 +55,7 @@ class MongoFrontier(Frontier):
         writes = []
         for key, lead in by_key.items():
             fixed, rank = _fields(crawl, lead)
-            update = {"$setOnInsert": fixed | rank, "$set": taken | {"outcome": None}}
+            update = {"$setOnInsert": fixed, "$set": rank | taken | {"outcome": None}}
             free = {"_id": key, "state": {"$in": ["queued", "due"]}}
             writes.append(UpdateOne(free, update, upsert=True))
         write_all(self._rows, writes)
@@ -68,11 +71,11 @@ class MongoFrontier(Frontier):
         for url, outcome, attempts, history in finishes:
             fields: dict[str, Any] = {"state": "due", "attempts": attempts}
             if outcome is not None:
-                fields.update(state="done", outcome=outcome, round=round_)
+                fields.update(state="done", outcome=outcome, round=round_, run=run)
             if history is not None:
                 fields["history"] = _to_json(history)
             writes.append(UpdateOne({"_id": row_key(crawl, url), "$or": ours}, {"$set": fields}))
-        write_all(self._rows, writes)
+        write_all(self._journaled, writes)
 
     def release(self, crawl: str, run: str) -> int:
         leased = {"crawl": crawl, "state": "leased", "run": run}

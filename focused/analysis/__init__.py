@@ -1,0 +1,1 @@
+"""From a fetched body to its record, in this process or in a pool of workers."""

@@ -1,0 +1,130 @@
+"""Worker processes, which use the other cores and keep a crashing analyser from the crawl."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import os
+import sys
+from dataclasses import asdict
+from typing import Any
+
+import orjson
+
+from focused.analysis.brief import Brief
+from focused.analysis.fields import blank_record
+from focused.analysis.result import Analysis
+from focused.errors import FocusedError, InputError
+
+_PIPE_BYTES = 1 << 20
+
+
+class _Died(Exception):
+    pass
+
+
+class _Worker:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+
+    async def ask(self, *messages: bytes) -> Any:
+        requests, replies = self.process.stdin, self.process.stdout
+        assert requests and replies
+        requests.writelines(part for one in messages for part in (len(one).to_bytes(4), one))
+        try:
+            size = int.from_bytes(await replies.readexactly(4))
+            reply = orjson.loads(await replies.readexactly(size))
+        except (asyncio.IncompleteReadError, ConnectionError):
+            raise _Died from None
+        if "refused" in reply:
+            raise InputError(reply["refused"])
+        return reply
+
+    async def end(self) -> None:
+        if self.process.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                self.process.kill()
+        await self.process.communicate()
+
+
+class AnalysisPool:
+    """Starts with one worker, and adds others while pages wait."""
+
+    def __init__(self, brief: Brief, analysers: list[str], size: int) -> None:
+        self.analysers = analysers  # import paths, which the pipelines add before `start`
+        self._brief, self._size = brief, size
+        self._idle: asyncio.LifoQueue[_Worker | FocusedError] = asyncio.LifoQueue()
+        self._workers: set[_Worker] = set()
+        self._starting: set[asyncio.Task[None]] = set()
+        self._count = 0
+
+    def start(self) -> None:
+        self._count += 1
+        task = asyncio.create_task(self._start_worker())
+        self._starting.add(task)
+        task.add_done_callback(self._starting.discard)
+
+    async def analyse(self, body: bytes, url: str, content_type: str | None) -> Analysis:
+        """Never fails for the page's sake: after a crash it is read again without the analysers."""
+        details = {"url": url, "content_type": content_type}
+        with contextlib.suppress(_Died):
+            return await self._ask(details | {"analysers": self.analysers}, body)
+        try:
+            analysis = await self._ask(details | {"analysers": []}, body)
+        except _Died:
+            analysis = Analysis(blank_record(url, content_type=content_type))
+        analysis.add_error("the analysis crashed or hung")
+        return analysis
+
+    async def close(self) -> None:
+        for task in self._starting:
+            task.cancel()
+        await asyncio.gather(*self._starting, return_exceptions=True)
+        await asyncio.gather(*(worker.end() for worker in self._workers))
+
+    async def _ask(self, details: dict[str, Any], body: bytes) -> Analysis:
+        if self._idle.empty() and not self._starting and self._count < self._size:
+            self.start()
+        worker = await self._idle.get()
+        try:
+            if isinstance(worker, FocusedError):
+                raise worker
+            analysis = Analysis(**await worker.ask(orjson.dumps(details), body))
+        except _Died:
+            assert isinstance(worker, _Worker)
+            self._workers.discard(worker)
+            self._count -= 1
+            self.start()
+            await worker.end()
+            raise
+        except FocusedError as error:
+            self._idle.put_nowait(error)  # for every page that waits
+            raise
+        self._idle.put_nowait(worker)
+        return analysis
+
+    async def _start_worker(self) -> None:
+        # The import path is passed on because under scrapyd the package is in an egg.
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(p or "." for p in sys.path)}
+        environment.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "focused.analysis.worker"),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                env=environment,
+                start_new_session=True,
+                limit=_PIPE_BYTES,
+            )
+            worker = _Worker(process)
+            self._workers.add(worker)
+            await worker.ask(
+                orjson.dumps({"brief": asdict(self._brief), "analysers": self.analysers})
+            )
+            self._idle.put_nowait(worker)
+        except FocusedError as error:
+            self._idle.put_nowait(error)
+        except (_Died, OSError) as error:
+            self._idle.put_nowait(
+                FocusedError(f"an analysis worker could not start {error}".strip())
+            )

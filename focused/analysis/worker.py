@@ -1,0 +1,94 @@
+"""A process that analyses the pages that arrive on its standard input, until that closes.
+
+Each message is a four-byte length and that many bytes. The first holds the Brief, and then each
+page is two: its details as JSON, and its body.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import faulthandler
+import gc
+import os
+import signal
+import sys
+from typing import Any, BinaryIO
+
+import orjson
+
+from focused.analysis.brief import Brief
+from focused.analysis.fields import blank_record
+from focused.analysis.record import examine
+from focused.analysis.result import ADDRESSES, Analysis
+from focused.errors import InputError
+from focused.geo import warm_up
+
+_PR_SET_PDEATHSIG = 1
+_NOWHERE = os.open(os.devnull, os.O_WRONLY)
+
+
+def main() -> None:
+    _tie_to_parent()
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not reach the replies
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        setup = orjson.loads(_read(requests))
+        try:
+            brief = Brief(**setup["brief"])
+            _prepare(brief, setup["analysers"])
+            _write(replies, b"{}")
+            while True:
+                _write(replies, _answer(orjson.loads(_read(requests)), _read(requests), brief))
+        except InputError as error:
+            _write(replies, orjson.dumps({"refused": str(error)}))
+    os._exit(0)
+
+
+def _tie_to_parent() -> None:
+    # A signal to the whole group is for the parent, which still needs its workers to stop cleanly.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if sys.platform == "linux":  # elsewhere the end of input or the watchdog ends an orphan
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _prepare(brief: Brief, analysers: list[str]) -> None:
+    """Load what the first page would, so that loading does not count against its deadline."""
+    _ = brief.topic
+    if ADDRESSES in analysers:
+        warm_up()
+    # A page makes many small objects and few cycles, so frequent collection is wasted.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+def _answer(details: dict[str, Any], body: bytes, brief: Brief) -> bytes:
+    url, analysers = details["url"], details["analysers"]
+    if brief.timeout:
+        # The deadline cannot interrupt native code. This watchdog thread ends the process instead.
+        seconds = brief.timeout * (len(analysers) + 2)
+        faulthandler.dump_traceback_later(seconds, exit=True, file=_NOWHERE)
+    analysis = examine(body, url, details["content_type"], brief, analysers, follow=True)
+    faulthandler.cancel_dump_traceback_later()
+    try:
+        return orjson.dumps(analysis, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError as error:
+        return orjson.dumps(Analysis(blank_record(url, error=f"analysis: {error}")))
+
+
+def _read(stream: BinaryIO) -> bytes:
+    head = stream.read(4)
+    message = stream.read(int.from_bytes(head))
+    if len(head) < 4 or len(message) < int.from_bytes(head):
+        raise EOFError
+    return message
+
+
+def _write(stream: BinaryIO, message: bytes) -> None:
+    stream.write(len(message).to_bytes(4) + message)
+    stream.flush()
+
+
+if __name__ == "__main__":
+    main()

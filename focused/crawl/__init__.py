@@ -1,0 +1,1 @@
+"""A running crawl, free of Scrapy: leases, budget, learning and writing."""

@@ -1,0 +1,144 @@
+"""Spider arguments: each field of a dataclass says how its text is read."""
+
+from __future__ import annotations
+
+import dataclasses
+import difflib
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from focused.errors import InputError
+from focused.seeds import SeedList, read_seeds
+from focused.text import words
+from focused.urls import redact
+
+_DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*(s|m|min|h|d)?")
+_SECONDS = {None: 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86_400}
+
+
+def argument(read: Callable[[str], Any] = str, default: Any = None) -> Any:
+    """A field. `read` raises ValueError with what it wanted, or an InputError of its own."""
+    return dataclasses.field(default=default, metadata={"read": read})
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,15}", text) or int(text) < least:
+            raise ValueError(f"a whole number of at least {least}")
+        return int(text)
+
+    return read
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return text.lower()
+
+    return read
+
+
+def yes_or_no(text: str) -> bool:
+    return one_of("true", "false", "yes", "no", "1", "0")(text) in ("true", "yes", "1")
+
+
+def duration(text: str) -> float:
+    match = _DURATION.fullmatch(text.lower())
+    if not match or not float(match[1]):
+        raise ValueError("a time such as 90, 15m or 6h")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise ValueError(f"a regular expression ({error})") from None
+
+
+def _country(text: str) -> str:
+    from focused.geo import check_country
+
+    return check_country(text)
+
+
+def _crawl_name(text: str) -> str:
+    if len(text) > 200 or not text.isprintable():
+        raise ValueError("a name of at most 200 printable characters")
+    return text
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """What every spider takes."""
+
+    query: str | None = argument()
+    seeds: SeedList | None = argument(read_seeds)
+    crawl: str | None = argument(_crawl_name)
+    country: str | None = argument(_country)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> Self:
+        readers = {field.name: field.metadata["read"] for field in dataclasses.fields(cls)}
+        values = {}
+        for name, value in given.items():
+            if name.startswith("_"):  # scrapyd's own
+                continue
+            if name not in readers:
+                close = difflib.get_close_matches(name, readers, n=1)
+                hint = f"did you mean {close[0]}?" if close else f"use {', '.join(readers)}"
+                raise InputError(f"unknown argument {name!r}: {hint}")
+            if text := as_text(value):
+                values[name] = _read(name, text, readers[name])
+        arguments = cls(**values)
+        arguments.check()
+        return arguments
+
+    def check(self) -> None:
+        """Refuse what is missing, or wrong in combination."""
+        if not self.query:
+            raise InputError('the query is missing: add -a query="what to look for"')
+
+    @property
+    def seed_urls(self) -> list[str]:
+        return list(self.seeds.urls) if self.seeds else []
+
+    def identity(self) -> list[str]:
+        """What makes this the same crawl as another, besides its seeds."""
+        return [" ".join((self.query or "").casefold().split())]
+
+    def crawl_name(self, spider: str) -> str:
+        if self.crawl:
+            return self.crawl
+        parts = "\n".join([spider, *self.identity(), *sorted(self.seed_urls)])
+        digest = hashlib.sha256(parts.encode()).hexdigest()[:8]
+        return "-".join([spider, *words(self.query or "")[:4], digest])
+
+    def for_record(self, given: Mapping[str, object]) -> dict[str, str]:
+        """The arguments as given, with the seeds spelled out and no credentials."""
+        shown = {name: redact(as_text(value)) for name, value in given.items() if name[0] != "_"}
+        return shown | ({"seeds": "\n".join(self.seed_urls)} if self.seeds else {})
+
+
+def as_text(value: object) -> str:
+    """Programs pass numbers, paths and lists, where the command line passes text."""
+    if isinstance(value, list | tuple):
+        return "\n".join(map(str, value))
+    return "" if value is None else str(value).strip()
+
+
+def _read(name: str, text: str, read: Callable[[str], Any]) -> Any:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{name} is not valid UTF-8") from None
+    try:
+        return read(text)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    except ValueError as error:
+        raise InputError(f"{name} must be {error}, not {redact(text)[:80]!r}") from None

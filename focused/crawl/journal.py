@@ -1,0 +1,106 @@
+"""Writes results in batches: records, then links, then the outcomes of their leases.
+
+In that order a crash at any point repeats a few fetches and loses none.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from focused.crawl.gossip import Gossip
+from focused.crawl.keeper import Keeper
+from focused.frontier.model import Lead
+from focused.store import Record, Store
+from focused.store.frontier import FIRST, Finish
+
+BATCH_PAGES = 16
+_BATCH_SECONDS = 0.2
+
+
+@dataclass
+class Batch:
+    records: list[Record] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
+    due: list[Lead] = field(default_factory=list)
+    finishes: list[Finish] = field(default_factory=list)
+    reopened: list[str] = field(default_factory=list)
+    lessons: list[Any] = field(default_factory=list)
+    written: asyncio.Event = field(default_factory=asyncio.Event)
+    error: Exception | None = None
+
+    async def wait(self) -> None:
+        await self.written.wait()
+        if self.error:
+            raise self.error
+
+
+class Journal:
+    def __init__(
+        self,
+        store: Store,
+        keeper: Keeper,
+        gossip: Gossip,
+        lease_holder: tuple[str, str, int],
+        on_written: Callable[[Batch], None],
+    ) -> None:
+        self._store, self._keeper, self._gossip = store, keeper, gossip
+        self._crawl, self._run, self._round = lease_holder
+        self._on_written = on_written
+        self._open = Batch()
+        self._filled, self._hurried = asyncio.Event(), asyncio.Event()
+        self._writer = asyncio.create_task(self._write_batches())
+
+    @property
+    def batch(self) -> Batch:
+        """The batch to add to. Don't keep it across an await."""
+        self._filled.set()
+        if len(self._open.finishes) + 1 >= BATCH_PAGES:
+            self.hurry()
+        return self._open
+
+    def hurry(self) -> None:
+        if self._filled.is_set():
+            self._hurried.set()
+
+    async def flush(self) -> None:
+        batch = self.batch
+        self.hurry()
+        await batch.wait()
+
+    async def close(self) -> None:
+        try:
+            await self.flush()
+        finally:
+            self._writer.cancel()
+
+    async def _write_batches(self) -> None:
+        while True:
+            await self._filled.wait()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._hurried.wait(), _BATCH_SECONDS)
+            batch, self._open = self._open, Batch()
+            self._filled.clear()
+            self._hurried.clear()
+            try:
+                await self._keeper.call(self._write, batch)
+            except Exception as error:
+                batch.error = error
+            self._on_written(batch)
+            batch.written.set()
+
+    def _write(self, batch: Batch) -> None:
+        frontier = self._store.frontier
+        with self._store.transaction():
+            self._store.save_pages(batch.records)
+            frontier.add(self._crawl, batch.leads)
+            frontier.add(self._crawl, batch.due, due=True)
+            frontier.finish(self._crawl, self._run, self._round, batch.finishes)
+            frontier.make_due(
+                self._crawl, self._round + 1, [(url, FIRST) for url in batch.reopened]
+            )
+        if batch.lessons:
+            self._gossip.tell(batch.lessons)

@@ -1,0 +1,132 @@
+"""What the crawl makes of each page: duplicate or not, relevant or not, and which links count."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from focused.analysis.result import Analysis
+from focused.crawl.history import History, facts_of, fingerprint_of, note_change
+from focused.frontier.admission import Admission
+from focused.frontier.likeness import Duplicates
+from focused.frontier.model import Lead, Visit
+from focused.frontier.strategy import Strategy
+from focused.frontier.traps import Traps
+from focused.store import Record, Store
+from focused.store.frontier import Lease
+from focused.urls import site_of
+
+_LABEL_OF_SOURCE = {"example": True, "counterexample": False}
+_REMEMBERED_REFUSALS = 200_000
+
+
+class Learning:
+    def __init__(self, strategy: Strategy, admission: Admission, traps: Traps, kind: str) -> None:
+        self.strategy, self.admission, self.traps = strategy, admission, traps
+        self.marks: dict[str, bool] = {}
+        self.taught: set[str] = set()  # the examples and marks that the strategy has had
+        self.refusals: Counter[str] = Counter()  # distinct links, by reason
+        self.pages = 0
+        self._kind = kind  # a model is of no use to another strategy
+        self._duplicates = Duplicates()
+        self._refused: set[int] = set()
+
+    def load(self, store: Store, crawl: str, round_: int) -> None:
+        """Take up what earlier runs learned."""
+        if saved := store.documents.get("model", crawl, self._kind).value:
+            self.strategy.load_state(saved["strategy"])
+            self.traps.spent, self.taught = set(saved["traps"]), set(saved["taught"])
+        self.marks = store.marks.of_crawl(crawl)
+        for url, last_round, history in store.frontier.fetched(crawl):
+            self._recall(url, history, counted=last_round == round_)
+
+    def checkpoint(self) -> tuple[str, Any]:
+        lists = {"traps": sorted(self.traps.spent), "taught": sorted(self.taught)}
+        return self._kind, {"strategy": self.strategy.state(), **lists}
+
+    def teach(self, name: str, digest: Any, relevant: bool) -> None:
+        if digest and not self.was_taught(name, relevant):
+            self.taught.add(f"{relevant} {name}")
+            self.strategy.teach(digest, relevant)
+
+    def was_taught(self, name: str, relevant: bool) -> bool:
+        return f"{relevant} {name}" in self.taught
+
+    def admits(self, url: str, depth: int, parent: str | None) -> bool:
+        reason = self.admission.refusal(url, depth) or self.traps.refusal(url, parent)
+        if reason and hash(url) not in self._refused:
+            if len(self._refused) >= _REMEMBERED_REFUSALS:
+                self._refused.clear()
+            self._refused.add(hash(url))
+            self.refusals[reason] += 1
+        return reason is None
+
+    def learn(self, lease: Lease, analysis: Analysis) -> tuple[History, list[Lead], Visit]:
+        """Complete the record. Returns the URL's history, the leads to store, and the visit."""
+        lead, record, digest = lease.lead, analysis.record, analysis.digest
+        is_there = record["status"] < 300 and not analysis.noindex
+        history = note_change(record, lease.history, fingerprint_of(record) if is_there else None)
+        history["seed"] = lead.source == "seed"
+        if is_there:
+            self._compare(record, analysis.sketch, history)
+        else:
+            self._duplicates.forget(lead.url)
+        label = self.marks.get(lead.url, _LABEL_OF_SOURCE.get(lead.source))
+        if digest:
+            self.traps.observe(lead.url, [link[0] for link in digest["links"]])
+            links = [] if analysis.nofollow or lead.source == "counterexample" else digest["links"]
+            digest["links"] = [
+                one for one in links if self.admits(one[0], lead.depth + 1, lead.url)
+            ]
+        if label is not None:
+            self.teach(lead.url, digest, label)
+        visit = _visit(lead, record, digest)
+        verdict = self.strategy.observe(visit)
+        self.pages += 1
+        if is_there:
+            relevant = verdict.relevant if label is None else label
+            record.update(score=round(float(verdict.score), 4), relevant=bool(relevant))
+        return history, verdict.leads, visit
+
+    def overhear(self, lesson: Any) -> None:
+        """Learn from a page that another worker fetched."""
+        visit = Visit(**lesson["visit"])
+        self._recall(visit.url, lesson["history"], counted=True)
+        if visit.digest:
+            self.traps.observe(visit.url, [link[0] for link in visit.digest["links"]])
+        self.strategy.observe(visit)
+
+    def _compare(self, record: Record, sketch: str | None, history: History) -> None:
+        facts, fingerprint = facts_of(record), history["fingerprint"] or ""
+        record["duplicate_of"] = self._duplicates.original_of(
+            record["url"], fingerprint, facts, sketch, record["canonical_url"]
+        )
+        history.update({"facts": facts, "sketch": sketch, "original": not record["duplicate_of"]})
+
+    def _recall(self, url: str, history: History, *, counted: bool) -> None:
+        if history.get("original") and history["fingerprint"]:
+            self._duplicates.remember(
+                url, history["fingerprint"], history["facts"], history["sketch"]
+            )
+        if history.get("seed") and self.admission.sites is not None:
+            self.admission.sites.add(site_of(url))  # a seed may have moved to another site
+        if counted:
+            self.admission.site_pages[site_of(url)] += 1
+
+
+def lesson_of(visit: Visit, history: History) -> Any:
+    return {"visit": {name: getattr(visit, name) for name in visit.__slots__}, "history": history}
+
+
+def _visit(lead: Lead, record: Record, digest: Any) -> Visit:
+    located = (address["location"] for address in record["addresses"] if address["location"])
+    return Visit(
+        url=lead.url,
+        depth=lead.depth,
+        status=record["status"],
+        digest=digest,
+        duplicate=record["duplicate_of"] is not None,
+        has_address=any(address["street"] for address in record["addresses"]),
+        has_search_form=bool(record["search_forms"]),
+        points=[(location["lat"], location["lon"]) for location in located],
+    )

@@ -1,0 +1,70 @@
+"""A run's counts, its harvest curve and its best results."""
+
+from __future__ import annotations
+
+from focused.store import Record
+from focused.store.runs import Run
+
+_CURVE_POINTS = 200
+_SHOWN = 5
+
+
+def count_page(run: Run, record: Record) -> None:
+    amounts = {
+        "pages": 1,
+        "relevant": record["relevant"],
+        "addresses": sum(1 for address in record["addresses"] if address["street"]),
+        "hit_counts": record["hit_count"] is not None,
+        "search_forms": bool(record["search_forms"]),
+        "duplicates": record["duplicate_of"] is not None,
+        "error_pages": record["status"] >= 400,
+        "analysis_errors": record["error"] is not None,
+        **{
+            change: record["change"] == change for change in ("new", "changed", "unchanged", "gone")
+        },
+    }
+    for name, amount in amounts.items():
+        run.counts[name] = run.counts.get(name, 0) + int(amount)
+    _extend_curve(run.curve, [run.counts["pages"], run.counts["relevant"]])
+
+
+def _extend_curve(curve: list[list[int]], point: list[int]) -> None:
+    """Evenly spaced points, the last of which is always the present."""
+    if len(curve) > 2 and curve[-1][0] - curve[-2][0] < curve[1][0] - curve[0][0]:
+        curve.pop()
+    curve.append(point)
+    if len(curve) > _CURVE_POINTS:
+        curve[:] = curve[::2]
+
+
+def progress_line(run: Run) -> str:
+    counts = run.counts
+    pages = counts.get("pages", 0)
+    before = f" (and {run.pages_before:,} before)" if run.pages_before else ""
+    parts = [f"{pages:,} pages{before}", f"{run.harvest or 0:.0%} relevant"]
+    parts += [
+        f"{counts.get('addresses', 0):,} addresses",
+        f"{counts.get('hit_counts', 0):,} hit numbers",
+    ]
+    if run.round > 1:
+        parts += [f"{counts.get(change, 0):,} {change}" for change in ("new", "changed", "gone")]
+    return ", ".join(parts)
+
+
+class Highlights:
+    """The best few of a run's results."""
+
+    def __init__(self) -> None:
+        self.pages: list[Record] = []
+        self.addresses: dict[tuple[str, str], Record] = {}
+        self.hits: list[Record] = []
+
+    def add(self, record: Record) -> None:
+        if record["relevant"] and not record["duplicate_of"]:
+            self.pages = sorted([*self.pages, record], key=lambda page: -page["score"])[:_SHOWN]
+        for address in record["addresses"] if record["relevant"] else ():
+            if address["street"] and len(self.addresses) < _SHOWN:
+                self.addresses.setdefault((address["street"], address["number"]), address)
+        if record["hit_count"]:
+            ranked = sorted([*self.hits, record], key=lambda page: -page["hit_count"]["value"])
+            self.hits = ranked[:_SHOWN]

@@ -1,0 +1,179 @@
+"""Stop following pages that only make more of their own kind: calendars and faceted filters.
+
+Such pages form a family. A family is spent once many of its pages in a row have led nowhere new
+outside it. From then on links from inside the family to the family are refused, while links
+into it from other pages, such as an archive's index, are still followed.
+"""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections import Counter, OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+MAX_PATH_SEGMENTS = 16
+_REMEMBERED_FAMILIES = 5000
+_REMEMBERED_LINKS = 2000
+_FACETS = 3  # a page that offers this many independent refinements is a filter
+
+_YEAR = r"(?:1[89]|2\d)\d\d"
+_MONTH = r"(?:0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE_AT_END = re.compile(
+    rf"(?<![^\W_])(?:{_YEAR}[-/_.]w?{_MONTH}(?:[-/_.]\d\d?)?|{_MONTH}[-_]{_YEAR}"
+    rf"|{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d|\d\d[-_.]\d\d[-_.]{_YEAR})(?:\.\w{{3,5}}|/)?$",
+    re.IGNORECASE,
+)
+_DATE_PARAMETER = re.compile(
+    r"(?:^|&)(?:[\w%-]*?(?:year|month|week|date)(?:%5d|\])?|day|ano|mes|dia|jahr|monat|mois|annee)="
+    rf"[-\d]|={_YEAR}[-/]\d\d?(?:[-/]\d\d?)?(?:&|$)|(?:^|&)(?:y|yr)={_YEAR}(?:&|$)",
+    re.IGNORECASE,
+)
+_CALENDAR = re.compile(r"/(?:[ck]alend\w*|cal|agenda)(?:\.\w+)?(?=[-/\d]*$)", re.IGNORECASE)
+
+
+def repeats_itself(path: str) -> bool:
+    """Whether a path looks made by relative links that pile up, as /a/b/a/b/a/ does."""
+    if path.count("/") < 2:
+        return False
+    segments = path.split("/")
+    if len(segments) > MAX_PATH_SEGMENTS:
+        return True
+    names = [segment for segment in segments if len(segment) and not segment.isdigit()]
+    if len(names) - len(set(names)) < 2:
+        return False
+    return max(Counter(names).values()) > 2 or len(names) - len(set(names)) > 2
+
+
+@dataclass(slots=True)
+class _Family:
+    barren: int = 0  # pages in a row that led nowhere new
+    outside: set[int] = field(default_factory=set)
+    offered: Counter[str] = field(default_factory=Counter)  # segments that extend a page's path
+
+
+class Traps:
+    def __init__(self, patience: int) -> None:
+        self._patience = patience
+        self._families: OrderedDict[str, _Family] = OrderedDict()
+        self.spent: set[str] = set()
+
+    def refusal(self, url: str, parent: str | None) -> str | None:
+        if not self.spent or parent is None:
+            return None
+        calendar = _calendar(url)
+        if calendar in self.spent and calendar == _calendar(parent):
+            return "trap: calendar"
+        if _query_family(url) in self.spent and _changed_parameter(url, parent) is not None:
+            return "trap: faceted filter"
+        if _folder_family(url) in self.spent and _extension(url, parent):
+            offered = self._families.get(_folder_family(url), _Family()).offered
+            return "trap: faceted filter" if offered[_extension(url, parent)] > 1 else None
+        return None
+
+    def observe(self, url: str, links: Sequence[str]) -> None:
+        if not self._patience:
+            return
+        if calendar := _calendar(url):
+            self._judge(calendar, [link for link in links if _calendar(link) != calendar])
+            return
+        path = url.partition("?")[0]
+        own = [link for link in links if link.startswith(path)]
+        if len(own) < _FACETS - 1:
+            return
+        outside = [link for link in links if not link.startswith(path)]
+        if _is_query_filter(url, own):
+            self._judge(_query_family(url), outside)
+        elif self._is_path_filter(url, own):
+            family = _folder_family(url)
+            self._judge(family, [link for link in outside if _folder_family(link) != family])
+
+    def _is_path_filter(self, url: str, own: Sequence[str]) -> bool:
+        """Its own last segment, and those that it offers, are offered all over its folder."""
+        extensions = {_extension(link, url) for link in own} - {""}
+        if not extensions:
+            return False
+        offered = self._family(_folder_family(url)).offered
+        last = url.rstrip("/").rpartition("/")[2]
+        is_filter = offered[last] > 1 and sum(offered[name] > 0 for name in extensions) >= _FACETS
+        if len(offered) < _REMEMBERED_LINKS:
+            offered.update(extensions)
+        return is_filter
+
+    def _judge(self, name: str, outside: Sequence[str]) -> None:
+        family = self._family(name)
+        # A link that merely carries this page's own parameters along is not somewhere new.
+        targets = {zlib.crc32(_without_echo(link).encode()) for link in outside}
+        family.barren = family.barren + 1 if targets <= family.outside else 0
+        if len(family.outside) > _REMEMBERED_LINKS:
+            family.outside.clear()
+        family.outside |= targets
+        if family.barren >= self._patience:
+            self.spent.add(name)
+
+    def _family(self, name: str) -> _Family:
+        family = self._families.setdefault(name, _Family())
+        self._families.move_to_end(name)
+        if len(self._families) > _REMEMBERED_FAMILIES:
+            self._families.popitem(last=False)
+        return family
+
+
+def _calendar(url: str) -> str | None:
+    """The family of a URL that names a date and nothing more: one for each host."""
+    path, _, query = url.partition("?")
+    dated = _DATE_AT_END.search(path, max(len(path) - 24, 0)) or _CALENDAR.search(path)
+    if dated or (query and _DATE_PARAMETER.search(query)):
+        return "calendar " + "/".join(path.split("/", 3)[:3])
+    return None
+
+
+def _without_echo(url: str) -> str:
+    return url.partition("?")[0] if "%2F" in url or url.count("?") > 1 else url
+
+
+def _query_family(url: str) -> str:
+    return "query " + url.partition("?")[0]
+
+
+def _folder_family(url: str) -> str:
+    return "folder " + "/".join(url.split("/", 4)[:4])
+
+
+def _parameters(url: str) -> set[str]:
+    return set(filter(None, url.partition("?")[2].split("&")))
+
+
+def _changed_parameter(url: str, parent: str) -> str | None:
+    """The one parameter that the URL adds to or changes in its parent's, keeping some other."""
+    if url.partition("?")[0] != parent.partition("?")[0]:
+        return None
+    mine, theirs = _parameters(url), _parameters(parent)
+    added = mine - theirs
+    if len(added) > 1 or not (mine & theirs or any(_lengthens(one, theirs) for one in added)):
+        return None
+    return added.pop() if added else ""
+
+
+def _lengthens(parameter: str, others: set[str]) -> bool:
+    """As `tags=a,b` does `tags=a`."""
+    return any(parameter.startswith((f"{other},", f"{other}%", f"{other}+")) for other in others)
+
+
+def _is_query_filter(url: str, own: Sequence[str]) -> bool:
+    changes = {change for link in own if (change := _changed_parameter(link, url))}
+    names = {change.partition("=")[0] for change in changes}
+    # With fewer names it is a filter only if it offers several values for them.
+    return len(names) >= _FACETS or (len(changes) > _FACETS and not _only_numbers(changes))
+
+
+def _only_numbers(parameters: set[str]) -> bool:
+    return all(parameter.partition("=")[2].isdigit() for parameter in parameters)
+
+
+def _extension(url: str, parent: str) -> str:
+    """The one name that the URL adds to its parent's path, if that is all it does."""
+    base = parent.rstrip("/") + "/"
+    name = url[len(base) :].rstrip("/") if url.startswith(base) else ""
+    return "" if "/" in name or "?" in name or name.isdigit() else name

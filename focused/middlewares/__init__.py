@@ -1,0 +1,1 @@
+"""Downloader middlewares: what every request of every spider must pass."""

@@ -1,0 +1,59 @@
+"""Holds requests back for a host's Crawl-delay, Retry-After and back-off."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from focused.frontier.hosts import retry_after_seconds
+from focused.middlewares.errors import HostUnavailable, Stopping, diagnose
+from focused.spiders.base import spider_of
+from focused.urls import host_of
+
+_OVERLOADED = frozenset({429, 502, 503, 504})
+_NAP_SECONDS = 0.2  # so that a stop is noticed during a long wait
+
+
+class PacingMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._spider = spider_of(crawler)
+        self._pace = self._spider.pace
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        host = request.meta["download_slot"] = _host(request)
+        while not self._spider.is_closing and (wait := self._pace.wait(host)):
+            await asyncio.sleep(min(wait, _NAP_SECONDS))
+        if self._spider.is_closing:
+            raise Stopping("stopped")
+        if reason := self._pace.dropped(host):
+            raise HostUnavailable(reason)
+        if delay := self._pace.crawl_delay(host):
+            self._pace.hold(host, delay)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        status = response.status
+        if status in _OVERLOADED or (status >= 500 and request.url.endswith("/robots.txt")):
+            header = (response.headers.get("Retry-After") or b"").decode("latin-1")
+            wait = retry_after_seconds(header, time.time())
+            self._pace.failed(_host(request), request.url, f"HTTP {status}", wait)
+        else:
+            self._pace.answered(_host(request))
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        trouble = diagnose(exception, request)
+        if trouble.hosts_fault:
+            self._pace.failed(_host(request), request.url, trouble.reason)
+
+
+def _host(request: Request) -> str:
+    return host_of(request.url + "/").partition("?")[0]

@@ -1,0 +1,1 @@
+"""Item pipelines, which every fetched page passes through."""

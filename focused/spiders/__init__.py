@@ -1,0 +1,1 @@
+"""The spiders: `topical`, `reverse` and `probe`."""

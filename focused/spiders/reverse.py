@@ -1,0 +1,127 @@
+"""Stage one alone: the sites worth crawling, ranked."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request, signals
+from scrapy.exceptions import DontCloseSpider
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from focused.errors import FocusedError
+from focused.frontier.admission import Admission
+from focused.frontier.reverse import ReverseSearch
+from focused.middlewares.content import READABLE_ONLY
+from focused.middlewares.errors import diagnose
+from focused.seeds.listings import is_listing
+from focused.spiders.topic import TopicSpider
+from focused.urls import canonical, site_of
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class ReverseSpider(TopicSpider):
+    name = "reverse"
+
+    async def begin(self) -> None:
+        arguments = self.arguments
+        self._seeds = arguments.seed_urls[: arguments.max_pages]
+        self.run.budget = len(self._seeds)
+        scope = map(site_of, self._seeds) if arguments.scope == "seeds" and self._seeds else None
+        self._admission = Admission(sites=scope, allow=arguments.allow, deny=arguments.deny)
+        self._search_result = ReverseSearch(self.topic)
+        self._sites: list[dict[str, Any]] | None = None
+        self._first_failure: str | None = None
+        self.crawler.signals.connect(self._list_sites, signals.spider_idle)
+        self.pool.start()
+
+    async def start(self) -> AsyncIterator[Request]:
+        for url in self._seeds:
+            yield self._request(url, seed=url)
+        try:
+            for _, url, text in await self.collect_links():
+                self._add(url, text, None)
+        except FocusedError as error:
+            self.fail(error)
+
+    async def parse(self, response: Response, **given: Any) -> AsyncIterator[Request]:  # type: ignore[override]
+        url, seed, listed = canonical(response.url) or given["seed"], given["seed"], given["listed"]
+        if not listed and self._admission.sites is not None:
+            self._admission.sites.add(site_of(url))
+        if listed or is_listing(response.body):
+            listing = await self.listings.read(response.body, url, seed)
+            for page, title in listing.pages:
+                self._add(page, title, url)
+            more = self.listings.accept(listing.sitemaps, seed)
+        else:
+            try:
+                analysis = await self.analyse(response, url)
+            except FocusedError as error:
+                self.fail(error)
+                return
+            if digest := analysis.digest:
+                links = [] if analysis.nofollow else digest["links"]
+                digest["links"] = [one for one in links if not self._admission.refusal(one[0], 1)]
+                self._search_result.add_digest(url, digest)
+            more = self.listings_of_seed(url, analysis)
+        self.run.counts["pages"] = self.run.counts.get("pages", 0) + (not listed)
+        for listing_url in more:
+            yield self._request(listing_url, seed=seed, listed=True)
+
+    async def end(self, *, finished: bool) -> None:
+        await self.pool.close()
+        if finished and not self._sites and self._first_failure:
+            raise FocusedError(f"no seed could be fetched: {self._first_failure}")
+
+    def progress(self) -> str:
+        counts = self.run.counts
+        sites = (
+            f", {counts['sites']:,} sites, {counts['relevant_sites']:,} relevant"
+            if self._sites
+            else ""
+        )
+        return f"{counts.get('pages', 0):,} seed pages{sites}"
+
+    def summary(self) -> list[RenderableType]:
+        from focused.extensions.display import table
+
+        rows = [
+            (f"{site['score']:.2f}", site["site"], str(site["relevant_links"]), site["url"])
+            for site in (self._sites or [])[:10]
+        ]
+        return [table("Best sites", ("score", "site", "matching links", "start at"), rows)]
+
+    def _add(self, url: str, text: str, parent: str | None) -> None:
+        if not self._admission.refusal(url, 1):
+            self._search_result.add(url, text, parent)
+
+    def _request(self, url: str, *, seed: str, listed: bool = False) -> Request:
+        known = {"seed": seed, "listed": listed}
+        meta = {READABLE_ONLY: not listed}
+        return Request(url, errback=self._failed, cb_kwargs=known, meta=meta, dont_filter=True)
+
+    def _failed(self, failure: Any) -> None:
+        error, request = failure.value, failure.request
+        is_status = isinstance(error, HttpError)
+        reason = f"HTTP {error.response.status}" if is_status else diagnose(error, request).reason
+        self.run.failed[reason] = self.run.failed.get(reason, 0) + 1
+        self._first_failure = self._first_failure or f"{request.url}: {reason}"
+
+    def _list_sites(self) -> None:
+        """The ranking needs every seed, so the items leave when nothing else is left to do."""
+        if self._sites is not None:
+            return
+        self._sites = self._search_result.sites()
+        relevant = sum(site["relevant"] for site in self._sites)
+        self.run.counts.update(sites=len(self._sites), relevant_sites=relevant)
+        self.run.sites = [[site["site"], site["score"]] for site in self._sites[:20]]
+        self.spawn(self._emit(self._sites))
+        raise DontCloseSpider
+
+    async def _emit(self, sites: list[dict[str, Any]]) -> None:
+        for site in sites:
+            await self.crawler.engine.scraper.start_itemproc_async(site, response=None)
+        self.stop("finished")

@@ -1,0 +1,144 @@
+"""What the `reverse` and `topical` spiders share: the topic, the workers, link collection."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from w3lib.http import basic_auth_header
+
+from focused.analysis.brief import Brief
+from focused.analysis.pool import AnalysisPool
+from focused.analysis.result import Analysis
+from focused.crawl.arguments import Arguments
+from focused.crawl.roster import stored_identity
+from focused.crawl.stage_one import Listings, best_stored_sites
+from focused.crawl.topic_arguments import ReverseArguments
+from focused.errors import FocusedError, InputError
+from focused.middlewares.errors import Stopping, diagnose
+from focused.middlewares.guard import TRUSTED_HOST
+from focused.relevance import Topic
+from focused.seeds import parse_seeds, searxng
+from focused.spiders.base import FocusedSpider
+from focused.spiders.setup import Setup
+from focused.urls import host_of
+from focused.urls.addresses import in_same_range
+
+_SEARCH_PAGES = 3
+
+
+class TopicSpider(FocusedSpider):
+    arguments_class: ClassVar[type[Arguments]] = ReverseArguments
+    arguments: ReverseArguments
+
+    def __init__(self, setup: Setup, settings: BaseSettings) -> None:
+        super().__init__(setup, settings)
+        arguments = self.arguments
+        self.brief = Brief(
+            arguments.query,
+            arguments.country,
+            arguments.profile,
+            getattr(arguments, "semantic", None),
+            settings.getdict("FOCUSED_PAGE_LIMITS"),
+            settings.getfloat("FOCUSED_ANALYSIS_TIMEOUT"),
+        )
+        self.pool = AnalysisPool(self.brief, self.analysers, settings.getint("FOCUSED_PROCESSES"))
+        self.listings = Listings(
+            settings.getint("FOCUSED_MAX_SITEMAPS"), settings.getint("FOCUSED_MAX_LISTED_URLS")
+        )
+        self._sitemaps: dict[str, list[str]] = {}  # by host
+
+    @classmethod
+    def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
+        instance = {"searxng": settings["FOCUSED_SEARXNG"]} if settings["FOCUSED_SEARXNG"] else {}
+        setup = super().prepare({**instance, **given}, settings)
+        arguments, store, name = setup.arguments, setup.store, setup.run.crawl
+        assert isinstance(arguments, ReverseArguments) and arguments.query
+        if not (arguments.seeds or arguments.searxng or stored_identity(store, name)):
+            topic = Topic(arguments.query, arguments.profile)
+            if "store" not in arguments.links or not best_stored_sites(store, topic, name):
+                raise InputError(
+                    "the seeds are missing: add -a seeds=URL,URL or -a seeds=FILE, "
+                    "or name a SearXNG instance with -a searxng=URL"
+                )
+        return setup
+
+    @property
+    def topic(self) -> Topic:
+        assert self.brief.topic
+        return self.brief.topic
+
+    def robots_read(self, origin: str, sitemaps: list[str]) -> None:
+        if sitemaps and "sitemaps" in self.arguments.links:
+            self._sitemaps[host_of(origin + "/")] = sitemaps[:100]
+
+    def listings_of_seed(self, url: str, analysis: Analysis | None) -> list[str]:
+        feeds = analysis.feed_urls if analysis and "feeds" in self.arguments.links else []
+        return self.listings.accept([*self._sitemaps.pop(host_of(url), ()), *feeds[:2]], url)
+
+    async def analyse(self, response: Response, url: str) -> Analysis:
+        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
+        analysis = await self.pool.analyse(response.body, url, content_type)
+        if self.renderer and analysis.record["needs_javascript"]:
+            if rendered := await self.renderer(response):
+                analysis = await self.pool.analyse(rendered, url, "text/html; charset=utf-8")
+                analysis.record["needs_javascript"] = True
+            analysis.record["notes"].append("rendered" if rendered else "rendering failed")
+        return analysis
+
+    async def collect_links(self) -> list[tuple[str, str, str]]:
+        """Source, URL and text of the links that the store and the search engine suggest."""
+        links = []
+        if "store" in self.arguments.links:
+            sites = await self.keeper.call(
+                best_stored_sites, self.store, self.topic, self.run.crawl
+            )
+            links += [("store", url, title) for url, title in sites]
+            if not self.arguments.seeds and not self.arguments.searxng:
+                self.address_rules.add_seeds(url for url, _ in sites)
+        if self.arguments.searxng:
+            try:
+                links += [
+                    ("search", *result) for result in await self._search(self.arguments.searxng)
+                ]
+            except FocusedError as error:
+                if not self.arguments.seeds:
+                    raise
+                self.logger.warning("%s; going on with the seeds", error)
+        return links
+
+    async def _search(self, instance: str) -> list[tuple[str, str]]:
+        named = parse_seeds(instance)
+        url, credentials = named.urls[0], next(iter(named.credentials.values()), None)
+        headers = {"Authorization": basic_auth_header(*credentials)} if credentials else {}
+        results: dict[str, str] = {}
+        # The user's own instance: its robots.txt is for strangers, and it may well be private.
+        meta = {"dont_obey_robotstxt": True, TRUSTED_HOST: host_of(url)}
+        for page in range(1, _SEARCH_PAGES + 1):
+            address = searxng.search_url(url, self.arguments.query or "", page)
+            request = Request(address, headers=headers, meta=meta)
+            try:
+                found = self._results(await self.crawler.engine.download_async(request))
+            except Stopping:
+                break
+            except Exception as error:
+                if results:
+                    break
+                why = error if isinstance(error, FocusedError) else diagnose(error, request).reason
+                raise FocusedError(f"the SearXNG instance {url} failed: {why}") from error
+            if not dict(found).keys() - results.keys():
+                break
+            results = dict(found) | results
+        if not self.arguments.seeds:
+            self.address_rules.add_seeds(in_same_range(url, results))
+        return list(results.items())
+
+    @staticmethod
+    def _results(response: Response) -> list[tuple[str, str]]:
+        if response.status != 200:
+            refused = response.status == 403
+            raise FocusedError(searxng.JSON_DISABLED if refused else f"HTTP {response.status}")
+        return searxng.parse_results(response.body)

@@ -1,0 +1,198 @@
+"""Both stages: collect and rank links, then crawl best-first and learn on the way."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from scrapy import Request, signals
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from focused.crawl import opening
+from focused.crawl.arguments import Arguments
+from focused.crawl.crawl import Crawl
+from focused.crawl.dispatcher import Dispatcher
+from focused.crawl.limits import Limits
+from focused.crawl.outcomes import Outcomes
+from focused.crawl.roster import stored_identity
+from focused.crawl.tally import Highlights, progress_line
+from focused.crawl.topic_arguments import TopicalArguments
+from focused.errors import FocusedError, InputError
+from focused.extensions.feeds import Feeds
+from focused.frontier.model import Lead
+from focused.items import PageItem
+from focused.scheduler import DownloaderSlots, wake_engine
+from focused.spiders.fetching import Fetching, Result
+from focused.spiders.setup import Setup
+from focused.spiders.topic import TopicSpider
+from focused.store.frontier import Lease
+from focused.urls import site_of
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_STORE_PIPELINE = "focused.pipelines.store.StorePipeline"
+
+
+class TopicalSpider(TopicSpider):
+    name = "topical"
+    custom_settings = {"SCHEDULER": "focused.scheduler.FrontierScheduler"}  # noqa: RUF012
+    arguments_class: ClassVar[type[Arguments]] = TopicalArguments
+    arguments: TopicalArguments
+
+    is_crawling = True
+    _joined = False
+    _dispatching: asyncio.Task[None] | None = None
+
+    @classmethod
+    def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
+        setup = super().prepare(given, settings)
+        arguments, name = setup.arguments, setup.run.crawl
+        assert isinstance(arguments, TopicalArguments)
+        opening.check(arguments)
+        began_with = stored_identity(setup.store, name)
+        if began_with and began_with != arguments.identity():
+            raise InputError(
+                f"the crawl {name!r} began with the query {began_with[0]!r} or another profile: "
+                "choose another name with -a crawl=NAME"
+            )
+        setup.run.budget = arguments.max_pages
+        setup.alone = setup.store.lock_crawl(name)
+        return setup
+
+    async def begin(self) -> None:
+        arguments, settings = self.arguments, self.settings
+        self.highlights = Highlights()
+        self.pool.start()
+        self.address_rules.add_seeds(arguments.examples.urls + arguments.counterexamples.urls)
+        limits = _limits(settings)
+        learning = opening.make_learning(
+            arguments, self.topic, limits, settings.getint("DEPTH_LIMIT")
+        )
+        slots = DownloaderSlots(self.crawler)
+        self.crawl = Crawl(self.store, self.keeper, self.run, learning, limits, self.pace, slots)
+        self.outcomes, self._dispatcher = Outcomes(self.crawl), Dispatcher(self.crawl)
+        self._fetching = Fetching(self)
+        self.crawl.on_change, self.crawl.on_failure = self._changed, self.fail
+        self.crawler.signals.connect(self._item_passed, signals.item_scraped)
+        self.crawler.signals.connect(self._item_lost, signals.item_dropped)
+        self.crawler.signals.connect(self._item_lost, signals.item_error)
+        first = opening.first_leads(arguments)
+        await self.crawl.join(arguments.identity(), first, alone=self.setup.alone)
+        self._joined = True
+        if arguments.max_time:
+            asyncio.get_running_loop().call_later(arguments.max_time, self.stop, "max_time reached")
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Requests come from the frontier, through the scheduler."""
+        if self._joined:
+            self._dispatching = self.spawn(self._dispatch())
+        return
+        yield
+
+    def next_request(self) -> Request | None:
+        while self._joined and self.crawl.ready and not self.is_closing:
+            lease = self.crawl.ready.popleft()
+            try:
+                return self._fetching.request(lease)
+            except ValueError:
+                self.outcomes.skip(lease, "malformed URL")
+        return None
+
+    async def parse(self, response: Response, **given: Any) -> Result:  # type: ignore[override]
+        try:
+            return await self._fetching.on_response(response, given["lease"])
+        except FocusedError as error:
+            self.fail(error)
+            return None
+
+    def parse_failure(self, failure: Any) -> Result:
+        return self._fetching.on_failure(failure.value, failure.request)
+
+    def add_listings(self, lease: Lease, urls: Iterable[str]) -> None:
+        lead = lease.lead
+        seed = lead.url if lead.source == "seed" else lead.parent
+        self.crawl.add_due([Lead(url, 0, seed, "listing", "high", lead.priority) for url in urls])
+
+    async def take_listing(self, lease: Lease, body: bytes) -> None:
+        """A sitemap or a feed is no page: its URLs are ranked, and the budget gets its turn back."""
+        lead = lease.lead
+        seed = lead.parent if lead.source == "listing" and lead.parent else lead.url
+        if lead.source in ("seed", "listing"):
+            listing = await self.listings.read(body, lead.url, seed)
+            self.add_listings(lease, self.listings.accept(listing.sitemaps, seed))
+            links = [("sitemap", url, title) for url, title in listing.pages]
+            await opening.offer(self.crawl, links, depth=1, parent=lead.url)
+            for note in listing.notes:
+                self.run.skipped[f"listing: {note}"] = (
+                    self.run.skipped.get(f"listing: {note}", 0) + 1
+                )
+        self.outcomes.settle(lease, "listing")
+
+    async def end(self, *, finished: bool) -> None:
+        try:
+            if self._joined:
+                self.crawl.stopping = True
+                await asyncio.gather(*filter(None, [self._dispatching]), return_exceptions=True)
+                await self.crawl.leave(finished=finished and not self.error)
+        finally:
+            await self.pool.close()
+        counts = self.run.counts
+        good = counts.get("pages", 0) - counts.get("error_pages", 0)
+        if finished and not good and not self.crawl.view.stored_by_others:
+            cause = self.outcomes.first_failure or "they lead to no page"
+            raise FocusedError(f"no seed could be fetched: {cause}")
+
+    def progress(self) -> str:
+        return progress_line(self.run)
+
+    def summary(self) -> list[RenderableType]:
+        from focused.extensions.display import highlight_tables
+
+        return highlight_tables(self.highlights)
+
+    async def _dispatch(self) -> None:
+        feeds = self.crawler.get_extension(Feeds)
+        if feeds and self.run.pages_before:
+            await feeds.replay(self, since=self.crawl.roster.began)
+        await opening.teach(self.crawl, self.arguments, self.pool)
+        links = await self.collect_links()
+        if not self.arguments.seeds and (sites := self.crawl.learning.admission.sites) is not None:
+            sites.update(site_of(url) for _, url, _ in links)
+        await opening.offer(self.crawl, links, depth=0, parent=None)
+        if await self._dispatcher.run():
+            self.is_crawling = False
+            wake_engine(self.crawler)
+
+    def _changed(self) -> None:
+        self.crawl.stopping |= self.is_closing
+        self._dispatcher.wake()
+        if self.crawl.ready:
+            wake_engine(self.crawler)
+
+    def _item_passed(self, item: Any) -> None:
+        if isinstance(item, PageItem):
+            self.fail(InputError(f"ITEM_PIPELINES must include {_STORE_PIPELINE}"))
+        elif isinstance(item, dict) and "addresses" in item:
+            self.highlights.add(item)
+
+    def _item_lost(self, item: Any) -> None:
+        if isinstance(item, PageItem) and item.lease.lead.url in self.crawl.flights.unsettled:
+            if not self.error:
+                self.outcomes.skip(item.lease, "dropped by a pipeline")
+
+
+def _limits(settings: BaseSettings) -> Limits:
+    return Limits(
+        concurrency=settings.getint("CONCURRENT_REQUESTS"),
+        retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
+        backoff=settings.getfloat("FOCUSED_BACKOFF"),
+        redirects=settings.getint("REDIRECT_MAX_TIMES")
+        if settings.getbool("REDIRECT_ENABLED")
+        else 0,
+        obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+        trap_patience=settings.getint("FOCUSED_TRAP_PATIENCE"),
+        worker_timeout=settings.getfloat("FOCUSED_WORKER_TIMEOUT"),
+    )
