@@ -6,6 +6,7 @@ python benchmarks/forms.py [--shared DIR] [--misses] [--train]
 from __future__ import annotations
 
 import argparse
+import gc
 import gzip
 import json
 import random
@@ -16,9 +17,11 @@ from pathlib import Path
 
 from focused.forms import find_search_forms
 from focused.forms.training import train
+from focused.forms.vocabulary import concepts
 from focused.page import parse_page
 
 MODEL_FILE = Path(__file__).resolve().parent.parent / "focused/forms/data/model.json"
+EXAMPLES_FILE = Path(__file__).with_name("forms_examples.txt")
 FOLDS = 5
 SHUFFLES = 5
 
@@ -33,7 +36,9 @@ def load_forms(corpora):
 
 
 def fit(rows):
-    return train((row["page"], row["searchable"]) for row in rows)
+    lines = EXAMPLES_FILE.read_bytes().splitlines()
+    written = [(parse_page(line[2:]), line[:1] == b"+") for line in lines if line[:1] != b"#"]
+    return train([(row["page"], row["searchable"]) for row in rows] + written)
 
 
 def left_out(rows, seed):
@@ -74,6 +79,8 @@ def validate(rows, show_misses):
 def milliseconds_a_page(corpora):
     """On whole real pages, each seen once, so that the caches are as cold as in a wide crawl."""
     files = sorted(corpora.glob("*/pages/*.gz"))
+    concepts.cache_clear()
+    gc.freeze()  # the corpus in memory is no part of a page's cost
     spent = 0.0
     for file in files:
         page = parse_page(gzip.decompress(file.read_bytes()), url="https://example.org/")

@@ -20,8 +20,8 @@ _INPUT_KINDS = frozenset(
     checkbox radio file submit image reset button""".split()  # noqa: SIM905
 )
 # Frameworks that put one form around the page keep its state in a field of one of these names.
-_PAGE_STATE = frozenset({"__VIEWSTATE", "__EVENTTARGET", "__EVENTVALIDATION"})
-_MAX_PARTS = 12
+_PAGE_STATE = frozenset({"__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState"})
+_MAX_BOXES = 30
 
 
 class Control(NamedTuple):
@@ -63,44 +63,37 @@ def parts_of(page: Page) -> Iterator[Part]:
     for form in page.forms[:MAX_FORMS]:
         controls = controls_of(form)
         yield Part(form, form, controls)
-        if any(control.name in _PAGE_STATE for control in controls):
-            yield from itertools.islice(_boxes(form, controls), _MAX_PARTS)
+        if any(name in _PAGE_STATE or name.startswith("ctl00$") for _, _, name in controls):
+            yield from _boxes(form, controls)
 
 
 def _strays(form: Element) -> Iterator[Element]:
     """Controls outside the element: tied by their form attribute, or cut off by bad nesting."""
-    identifier, is_open = form.get("id"), False
+    if identifier := form.get("id"):
+        for element in form.getroottree().iter("input", "select", "textarea"):
+            if element.get("form") == identifier and form not in element.iterancestors("form"):
+                yield element
+    parent = form.getparent()
+    if parent is None or (form.getnext() is not None and parent.tag not in ("table", "tr")):
+        return
     # Markup that ends a form early leaves its controls close by.
-    near = next(itertools.islice(form.iterancestors(), 1, None), form)
-    for element in form.getroottree().iter("form", *CONTROL_TAGS):
+    near = next(parent.iterancestors(), parent)
+    is_open = False
+    for element in near.iter("form", *CONTROL_TAGS):
         if element.tag == "form":
             is_open = element is form
-        elif next(element.iterancestors("form"), None) is form:
-            continue
-        elif (owner := element.get("form")) is not None:
-            if owner == identifier:
-                yield element
-        elif is_open and _is_cut_short(form) and near in element.iterancestors():
+        elif is_open and "form" not in element.attrib and not list(element.iterancestors("form")):
             yield element
-
-
-def _is_cut_short(form: Element) -> bool:
-    parent = form.getparent()
-    return parent is not None and (form.getnext() is None or parent.tag in ("table", "tr"))
 
 
 def _boxes(form: Element, controls: list[Control]) -> Iterator[Part]:
     """Around each text field, the smallest element that also holds something to press."""
-    seen = {form}
-    for control in controls:
-        if control.kind in ("text", "search"):
-            scope = next((e for e in control.element.iterancestors() if _holds_button(e)), form)
-            if scope not in seen:
-                seen.add(scope)
-                inside = itertools.islice(scope.iter(*CONTROL_TAGS), MAX_CONTROLS)
-                yield Part(
-                    form, scope, [c for c in map(read_control, inside) if c.kind != "hidden"]
-                )
+    fields = [c.element for c in controls if c.kind in ("text", "search")][:_MAX_BOXES]
+    scopes = (next(filter(_holds_button, field.iterancestors()), form) for field in fields)
+    for scope in dict.fromkeys(scopes):
+        if scope is not form:
+            inside = map(read_control, itertools.islice(scope.iter(*CONTROL_TAGS), MAX_CONTROLS))
+            yield Part(form, scope, [control for control in inside if control.kind != "hidden"])
 
 
 def _holds_button(element: Element) -> bool:
@@ -108,5 +101,5 @@ def _holds_button(element: Element) -> bool:
         e.get("href", "").startswith("javascript:") or "onclick" in e.attrib
         if e.tag == "a"
         else read_control(e).kind in BUTTON_KINDS
-        for e in element.iter("input", "button", "a")
+        for e in itertools.islice(element.iter("input", "button", "a"), _MAX_BOXES)
     )

@@ -10,48 +10,54 @@ from focused.forms.controls import BUTTON_KINDS, TEXT_KINDS, Control, Part
 from focused.forms.vocabulary import concepts
 from focused.page.model import Element
 
-_MAX_DESCRIBED = 25  # controls whose words are read
-_MAX_TEXTS = 40
+_MAX_DESCRIBED = 6  # controls of one sort whose words are read
+_MAX_FIELDS = 25
+_CHOICE_KINDS = frozenset({"select", "checkbox", "radio"})
+_MAX_TEXTS = 30
 _QUERY_NAME = re.compile(
     r"(?:^|[\[$:._])(?:q|s|k|p|w|kw|qs|qt|qry|wd|key|keys|terms?|words?|text|phrase|ntt|lookfor)\d?\]?$",
     re.IGNORECASE,
 )
-_PLACE = re.compile(r"zip|post.?code|location|city|where|author|user|price|min|max|date|year", re.I)
+_PLACE = re.compile(
+    r"zip|post.?code|location|city|where|author|user|owner|price|min|max|date|year|page", re.I
+)
 
 
 def form_features(part: Part) -> set[str]:
+    """Empty for a form that offers nothing to type or to choose."""
     form, scope, controls = part
-    found = {"post" if form.get("method", "").lower() == "post" else "get"}
+    shown = [c for c in controls if c.kind != "hidden"]
+    if all(c.kind in BUTTON_KINDS for c in shown):
+        return set()
+    found = _shape(controls)
+    # The method and action of a page-wide form say nothing of one box in it.
     if scope is form:
-        found.update(f"action:{c}" for c in concepts(_action_tail(form.get("action", ""))))
-    else:
-        found.clear()  # the method and action of a page-wide form say nothing of one box
-    found.update(f"form:{c}" for c in _about(scope, "id", "class", "name", "role", "aria-label"))
-    if in_search_landmark(scope):
+        found.add("post" if form.get("method", "").lower() == "post" else "get")
+        found.update(f"action:{c}" for c in action_concepts(form))
+    found.update(f"form:{c}" for c in _about(scope, "id", "class", "name", "aria-label"))
+    if _is_in_search_landmark(scope):
         found.add("form:search")
     found.update(f"text:{c}" for c in concepts(_text(scope)))
-    for control in [c for c in controls if c.kind != "hidden"][:_MAX_DESCRIBED]:
-        if control.kind in BUTTON_KINDS:
-            found.update(f"button:{c}" for c in button_concepts(control.element))
-        elif control.kind in ("select", "checkbox", "radio"):
-            found.update(f"choice:{c}" for c in _about(control.element, "name", "id"))
-        else:
-            found.update(f"field:{c}" for c in _about(control.element, "name", "id", "class"))
-            found.update(f"hint:{c}" for c in hint_concepts(control.element))
-            if _QUERY_NAME.search(control.name):
-                found.add("query name")
-    hidden = " ".join(c.name for c in controls if c.kind == "hidden")
-    found.update(f"hidden:{c}" for c in concepts(hidden))
-    found.update(_shape(controls))
+    fields = [c for c in shown if c.kind not in BUTTON_KINDS and c.kind not in _CHOICE_KINDS]
+    choices = [c for c in shown if c.kind in _CHOICE_KINDS]
+    buttons = [c for c in shown if c.kind in BUTTON_KINDS]
+    for group in (fields, choices, buttons):
+        # A long form keeps its purpose at its start and its button at its end.
+        for control in group[:_MAX_DESCRIBED] + group[_MAX_DESCRIBED:][-2:]:
+            found.update(_control_features(control))
+    # These words tell buttons and links apart, and say nothing of a form's purpose.
+    found = {name for name in found if not name.endswith((":go", ":catalogue"))}
     places = Counter(name.partition(":")[2] for name in found if ":" in name)
     for concept, count in places.items():
         found.update(f"{concept} in {n}" for n in range(1, min(count, 3) + 1))
+    if "search" in places and "texts 0" not in found:
+        found.add("search with a text field")
     return found
 
 
 def query_control(part: Part) -> Control | None:
     """The field that takes the words to look for. A form of filters alone has none."""
-    fields = [c for c in part.controls if c.kind in TEXT_KINDS and c.name][:_MAX_DESCRIBED]
+    fields = [c for c in part.controls if c.kind in TEXT_KINDS and c.name][:_MAX_FIELDS]
     fields = [c for c in fields if not {"disabled", "readonly"} & set(c.element.keys())]
     if not fields:
         return None
@@ -68,18 +74,39 @@ def button_concepts(button: Element) -> frozenset[str]:
     return said
 
 
-def hint_concepts(field: Element) -> frozenset[str]:
+def field_concepts(field: Element) -> frozenset[str]:
+    return _about(field, "name", "id") | _hint_concepts(field)
+
+
+def action_concepts(form: Element) -> frozenset[str]:
+    return concepts(form.get("action", "")[-120:])
+
+
+def _hint_concepts(field: Element) -> frozenset[str]:
     said = _about(field, "placeholder", "value", "title", "aria-label", "role")
     return said | {"search"} if field.get("type") == "search" else said
 
 
-def in_search_landmark(element: Element) -> bool:
+def _control_features(control: Control) -> list[str]:
+    element = control.element
+    if control.kind in BUTTON_KINDS:
+        return [f"button:{c}" for c in button_concepts(element)]
+    if control.kind in _CHOICE_KINDS:
+        return [f"choice:{c}" for c in _about(element, "name", "id")]
+    return [
+        *(f"field:{c}" for c in _about(element, "name", "id", "class")),
+        *(f"hint:{c}" for c in _hint_concepts(element)),
+        *(["name:search"] if _QUERY_NAME.search(control.name) else []),
+    ]
+
+
+def _is_in_search_landmark(element: Element) -> bool:
     around = itertools.chain([element], itertools.islice(element.iterancestors(), 3))
     return any(e.tag == "search" or e.get("role") == "search" for e in around)
 
 
 def _query_likeness(control: Control) -> float:
-    named, hinted = _about(control.element, "name", "id"), hint_concepts(control.element)
+    named, hinted = _about(control.element, "name", "id"), _hint_concepts(control.element)
     is_query_name = bool(_QUERY_NAME.search(control.name))
     own_name = control.name.rpartition("$")[2]
     return (
@@ -100,9 +127,7 @@ def _shape(controls: list[Control]) -> set[str]:
     found.add(f"texts {min(kinds['text'], 3)}")
     found.add(f"selects {min(kinds['select'], 3)}")
     shown = len(controls) - kinds["hidden"] - sum(kinds[kind] for kind in BUTTON_KINDS)
-    if shown == 0:
-        found.add("nothing to fill")
-    elif shown == kinds["text"] == 1:
+    if shown == kinds["text"] == 1:
         found.add("one text alone")
     return found
 
@@ -120,7 +145,3 @@ def _text(element: Element) -> str:
         if e is not element:
             pieces.append(e.tail)
     return " ".join(" ".join(filter(None, pieces)).split())
-
-
-def _action_tail(action: str) -> str:
-    return action[-120:]

@@ -33,7 +33,7 @@ def search_forms(page: Page, model: FormModel | None = None) -> list[SearchForm]
     for part in parts_of(page):
         features = form_features(part)
         score = (model or shipped_model()).score(features)
-        if score > 0 and (part.form not in best or score > best[part.form].score):
+        if features and score > 0 and (part.form not in best or score > best[part.form].score):
             best[part.form] = SearchForm(part, query_control(part), score, frozenset(features))
     return list(best.values())
 

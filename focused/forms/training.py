@@ -19,8 +19,8 @@ def train(examples: Iterable[tuple[Page, bool]]) -> FormModel:
     for page, searches in examples:
         parts = list(parts_of(page))
         # A label does not say which box of a page-wide form is the search.
-        if len(parts) == 1:
-            rows.append(dict.fromkeys(form_features(parts[0]), 1))
+        if len(parts) == 1 and (features := form_features(parts[0])):
+            rows.append(dict.fromkeys(features, 1))
             labels.append(searches)
     vectorizer = DictVectorizer()
     fitted = LogisticRegression(C=1.0, max_iter=1_000).fit(vectorizer.fit_transform(rows), labels)
