@@ -70,10 +70,17 @@ def _read_inferring(
     ballot.add(c.code for e in entities if e.country and (c := known.find(e.country)))
     ballot.add(region_of(link.url) for link in page.other_links[:20] if "+" in link.url)
     guess = ballot.winner
-    reading = read_text(page.text, guess, known)
-    ballot.add(address.country for address in reading.addresses if address.postcode)
+    is_guess = ballot.is_empty
+    reading = read_text(page.text, guess, known, is_guess)
     ballot.add(
-        region_of(p.number) for p in reading.phones[:20] if "+" in page.text[p.start : p.start + 3]
+        address.country
+        for address in reading.addresses
+        if address.postcode or address.country != guess.code
+    )
+    ballot.add(
+        region_of(p.number)
+        for p in reading.phones[:20]
+        if "+" in page.text[p.start : p.start + 3] or is_guess
     )
     home = ballot.winner
     return home, reading if home is guess else read_text(page.text, home, known)

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from focused.geo.countries import Countries, Country
+from focused.geo.plain import key
 from focused.page import Page
 
 _LOCALE = re.compile(r"([a-z]{2,3})[-_]([a-z]{2})\b", re.IGNORECASE)
 # Votes. An address or a phone outweighs the language, and two outweigh the domain.
-_DOMAIN, _LANGUAGE, _LOCALE_REGION, _GEO_TAG, _FOUND = 7.0, 2.0, 2.0, 4.0, 4.0
+_DOMAIN, _LANGUAGE, _WORDING, _LOCALE_REGION, _GEO_TAG, _FOUND = 7.0, 1.0, 2.0, 2.0, 4.0, 4.0
 
 
 class Ballot:
@@ -23,6 +24,13 @@ class Ballot:
         for country in countries.by_code.values():
             self._votes[country.code] += _DOMAIN * (ending in country.domains)
             self._votes[country.code] += _LANGUAGE * (page.language in country.languages)
+        # Templates declare English whatever the page is written in.
+        words = set(key(f"{page.text[:1500]} {page.text[-1500:]}").split())
+        shared = {
+            c.code: len(words.intersection(c.words.common)) for c in countries.by_code.values()
+        }
+        for code, count in shared.items():
+            self._votes[code] += _WORDING * (count == max(shared.values()) and count >= 3)
         for tag in (page.root.get("lang", ""), page.meta.get("og:locale", "")):
             # en-US is what templates say everywhere.
             if (locale := _LOCALE.match(tag)) and locale[2].upper() != "US":
@@ -34,9 +42,14 @@ class Ballot:
             self._votes[code] += weight
 
     def add(self, codes: Iterable[str | None]) -> None:
-        """The countries of addresses with a postcode, or of phones with a country code."""
+        """The countries of addresses, or of phones with a country code."""
         for code, count in Counter(codes).items():
             self._vote(code or "", _FOUND * min(count, 3))
+
+    @property
+    def is_empty(self) -> bool:
+        """No more than a declared language, which templates get wrong."""
+        return max(self._votes.values()) <= _LANGUAGE
 
     @property
     def winner(self) -> Country:

@@ -8,47 +8,76 @@ from focused.geo.address import Address
 from focused.geo.countries import Countries
 from focused.geo.plain import key
 
-_FILLED = ("name", "category", "complement", "neighborhood", "postcode", "city", "state", "phone")
+_OF_BUILDING = ("neighborhood", "postcode", "city", "state")
+_OF_TENANT = ("name", "category", "complement", "phone")
+_ORDINAL = re.compile(r"(?<=\d)[a-z]{1,2}$")
 _STREET_ENDING = re.compile(r" ?str(?:as+e)?\b")
 _MAX_NAMESAKES = 30  # compared with each new mention of one building
 
 
 def merge(addresses: list[Address], countries: Countries) -> list[Address]:
     """Visible addresses come first in the list, so that their wording and positions are kept."""
-    buildings: dict[tuple[str, str], list[Address]] = {}
+    buildings: dict[tuple[str, str], list[tuple[Address, list[str]]]] = {}
     kept = []
     for address in addresses:
-        known = buildings.setdefault(building(address, countries), [])
-        twins = [other for other in known[-_MAX_NAMESAKES:] if _agree(other, address)]
+        name = _name_words(address, countries)
+        last_word = next((word for word in reversed(name) if len(word) > 1), name[-1])
+        known = buildings.setdefault((key(address.number or "").replace(" ", ""), last_word), [])
+        neighbours = [
+            other
+            for other, other_name in known[-_MAX_NAMESAKES:]
+            if _same_street(name, other_name) and _same_town(other, address)
+        ]
+        twins = [other for other in neighbours if _same_tenant(other, address)]
         if twins:
-            named = (twin for twin in twins if _same_name(twin, address))
-            _absorb(next(named, twins[0]), address)
+            _absorb(next((twin for twin in twins if _same_name(twin, address)), twins[0]), address)
         else:
-            known.append(address)
+            known.append((address, name))
             kept.append(address)
+        for other in neighbours:
+            _fill(other, address, _OF_BUILDING)
+            _fill(address, other, _OF_BUILDING)
     return kept
 
 
-def building(address: Address, countries: Countries) -> tuple[str, str]:
-    """The number and the name's words, without those that abbreviations change."""
+def _name_words(address: Address, countries: Countries) -> list[str]:
+    """A street's name without its type, with directions and ordinals in one spelling."""
     rules = countries.require(address.country or "").street
     words = _STREET_ENDING.sub("", key(address.street or "")).split()
-    changeable = {word.rstrip(".") for word in rules.types + rules.connectors}
-    name = [
-        word[0] if word in rules.directions else word for word in words if word not in changeable
-    ]
-    return key(address.number or "").replace(" ", ""), " ".join(name or words)
+    dropped = {word.rstrip(".") for word in rules.types + rules.connectors}
+    spelling = {word: word[0] for word in rules.directions}
+    spelling |= {word: str(rank) for rank, word in enumerate(rules.ordinals, 1)}
+    name = [spelling.get(word) or _ORDINAL.sub("", word) for word in words if word not in dropped]
+    return name or words or [""]
 
 
-def _agree(first: Address, second: Address) -> bool:
-    if _differ(first.city, second.city) and first.postcode != (second.postcode or "?"):
-        return False
-    # Two clinics in one building stay two.
+def _same_street(first: list[str], second: list[str]) -> bool:
+    """Titles are shortened or left out: "Cel. Dulce", "Coronel José Dulce"."""
+    shorter, longer = sorted((first, second), key=len)
+    rest = iter(longer)
+    return all(any(_abbreviates(word, other) for other in rest) for word in shorter)
+
+
+def _abbreviates(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
+    letters = iter(long)
+    is_short = short.isalpha() and len(short) <= 5 and short[:1] == long[:1]
+    return short == long or (is_short and all(letter in letters for letter in short))
+
+
+def _same_town(first: Address, second: Address) -> bool:
+    return not _differ(first.city, second.city) or first.postcode == (second.postcode or "?")
+
+
+def _same_tenant(first: Address, second: Address) -> bool:
+    """Two clinics in one building stay two."""
     if first.complement and second.complement and _units(first) != _units(second):
         return False
     if second.start < 0 <= first.start and not first.category:
         return _same_name(first, second) or not _differ(first.phone, second.phone) or not first.name
-    return _same_name(first, second) or not _differ(first.name, second.name)
+    if first.name and second.name:
+        return _same_name(first, second)
+    return not (_differ(first.phone, second.phone) and first.complement != second.complement)
 
 
 def _units(address: Address) -> list[str]:
@@ -64,14 +93,22 @@ def _same_name(first: Address, second: Address) -> bool:
     return bool(one and other) and (one in other or other in one)
 
 
+def _fullness(address: Address) -> tuple[int, ...]:
+    return len(address.postcode or ""), bool(address.city), bool(address.phone)
+
+
+def _fill(address: Address, source: Address, fields: tuple[str, ...]) -> None:
+    for name in fields:
+        if getattr(address, name) is None:
+            setattr(address, name, getattr(source, name))
+
+
 def _absorb(kept: Address, other: Address) -> None:
     from_markup = other.start < 0
-    if not from_markup and other.postcode and not kept.postcode:
+    if not from_markup and _fullness(other) > _fullness(kept):
         kept.text, kept.start, kept.end = other.text, other.start, other.end
         kept.street, kept.number, kept.country = other.street, other.number, other.country
-    for name in _FILLED:
-        if getattr(kept, name) is None:
-            setattr(kept, name, getattr(other, name))
+    _fill(kept, other, _OF_BUILDING + _OF_TENANT)
     if from_markup and kept.start >= 0:
         kept.name, kept.phone = other.name or kept.name, other.phone or kept.phone
     kept.point = (other.point or kept.point) if from_markup else (kept.point or other.point)

@@ -55,7 +55,7 @@ def test_reads_each_field(country, text, expected):
             "Funcionários",
         ),
         ("BR", "SQN 308 Bloco C, Asa Norte, Brasília - DF", "Bloco C", "Asa Norte"),
-        ("BR", "Rua São Pedro, 300 - Vila Nova", None, "Vila Nova"),
+        ("BR", "Rua São Pedro, 300 - Vila Perin", None, "Vila Perin"),
         ("CA", "201-1312 Main Street, Vancouver, BC", "201", None),
         ("AU", "Level 12, 680 George St, Sydney NSW 2000", "Level 12", None),
         ("GB", "Rose House, Mill Lane, Headingley, Leeds LS6 2AA", "Rose House", "Headingley"),

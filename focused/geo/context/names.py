@@ -13,13 +13,14 @@ from focused.geo.reading.labels import labels
 from focused.geo.reading.parts import part_reader
 from focused.page import Block, Page
 
-_PIECES = re.compile(r" [-–—/] |[|•·:;()]|[–—]| -$")
+_PIECES = re.compile(r" [-–—/] |[|•·:;()]|[–—]| -$|(?<=\w{5})\. ")
 _COPYRIGHT = re.compile(
     r"(?i)(?:copyright|©|\(c\))[ ©]*(?:\d{4}(?: ?[-–] ?\d{4})?)?|^\d{1,4}[.)] |^\d{4} "
 )
 _NO_NAME = re.compile(r"@|www\.|https?:|\d{4}|\d[ .:h-]\d\d|[!?…]$|\.\.\.$|\$")
 _EDGES = re.compile(r"^[^\w\"“]+|[^\w.)\"”+]+$")
 _NAME_CLASS = re.compile(r"(?i)name|nome|title|titulo|\bfn\b|\borg\b")
+_IN_SENTENCE = re.compile(r"\b[a-zà-ÿ]{1,3} \(?$")
 _PROSE = re.compile(r"(?:\b[a-zà-ÿ]+,? ){2}\(?$")
 
 
@@ -40,17 +41,22 @@ class Namer:
         """Plainly the address of the site, or of the one business that the page is about."""
         if listing.block.zone in ("footer", "header"):
             return True
+        labelled = (self._lead(listing), *(block.text for block in listing.before[:2]))
+        if any(self._names_branch(line) for line in labelled):
+            return True
         return self._listed <= 2 and not _PROSE.search(self._lead(listing)[-40:])
 
     def beside(self, listing: Listing) -> str | None:
         """The name that the page writes before the address."""
         lead = self._lead(listing)
-        inline = self._name_in(lead, listing)
+        inline = None if _IN_SENTENCE.search(lead[-20:]) else self._name_in(lead, listing)
         lines = [(block, self._name_in(block.text, listing)) for block in listing.before]
         names = [(block, name) for block, name in lines if name]
+        if _PROSE.search(lead[-40:]):
+            return inline if inline and self._is_firm(inline) else None
         if self._listed < 2 or listing.block.zone != "main":
             return self._lone_name(inline, lines, listing)
-        if inline or _PROSE.search(lead[-40:]):
+        if inline or self._is_branch(listing):
             return inline
         headed = [name for block, name in names if _stands_out(block)]
         firms = [name for _, name in names if self._is_firm(name)]
@@ -69,9 +75,11 @@ class Namer:
         for name in close:
             if self._is_firm(name) or f" {key(name)} " in self._title:
                 return name
+        block, name = lines[0] if lines else (None, None)
+        if block and name and " " in name and block.element is listing.block.element:
+            return inline or name
         if inline or listing.block.zone != "main":
             return inline
-        block, name = lines[0] if lines else (None, None)
         return name if block and (_stands_out(block) or not self._site_name) else None
 
     def of_page(self, listing: Listing) -> str | None:
@@ -80,13 +88,30 @@ class Namer:
             for block in self._page.blocks:
                 if block.element.tag == "h1" and block.start < listing.address.start:
                     name = self._name_in(block.text, listing)
-                    if name and self._is_firm(name) and f" {key(name)} " in self._title:
+                    is_close = block in listing.before and not self._is_firm(self._site_name or "")
+                    if (
+                        name
+                        and (is_close or self._is_firm(name))
+                        and f" {key(name)} " in self._title
+                    ):
                         return name
         return self._site_name
 
     def _lead(self, listing: Listing) -> str:
         start = max(listing.start, listing.block.start, listing.address.start - 200)
         return self._page.text[start : listing.address.start]
+
+    def _names_branch(self, line: str) -> bool:
+        """A site's name for one of its own places: "Unidade Savassi", "Kansas Headquarters"."""
+        words = key(line[:60]).split()
+        is_label = 0 < len(words) <= 4 and bool({words[0], words[-1]} & self._labels.branches)
+        return is_label and not self._is_firm(line)
+
+    def _is_branch(self, listing: Listing) -> bool:
+        nearest = [self._lead(listing), *(block.text for block in listing.before[:1])]
+        return any(
+            self._names_branch(line) and not self._labels.is_generic(key(line)) for line in nearest
+        )
 
     def _is_firm(self, name: str) -> bool:
         return " " in name and bool(self._labels.organization.search(plain(name).lower()))
@@ -97,8 +122,12 @@ class Namer:
         if registration := self._labels.registration.search(plain(line).lower()):
             line = line[: registration.start()]
         label, colon, value = line.partition(":")
-        if colon and not value.strip() and not self._is_firm(label) and self._listed < 2:
-            return None
+        if colon and not self._is_firm(label):
+            # "Name: Sorriso" names it and "Speciality: Orthodontics" does not.
+            if key(label) in self._labels.name or self._is_firm(value.strip()):
+                line = value
+            elif value.strip() or self._listed < 2:
+                return None
         pieces = [
             self._trimmed(piece, listing) for piece in _PIECES.split(_COPYRIGHT.sub("|", line))
         ]
@@ -113,6 +142,10 @@ class Namer:
         piece = _EDGES.sub("", piece)
         unit = reader.first_complement(plain(piece))
         piece = _EDGES.sub("", piece[:unit])
+        # "Katz, Marshall & Banks, LLP" ends at its legal form, and a building may follow that.
+        firms = list(self._labels.organization.finditer(plain(piece).lower()))
+        if firms and (comma := piece.find(",", firms[-1].end())) > 0:
+            piece = piece[:comma]
         return piece[:-1] if re.search(r"[^\W\d]{5}\.$", piece) else piece
 
     def _is_name(self, piece: str, listing: Listing) -> bool:
@@ -123,7 +156,7 @@ class Namer:
         places = (address.city, address.neighborhood, f"{address.city} {address.state}")
         if not folded.strip("0123456789 ") or folded in (key(place or "") for place in places):
             return False
-        if self._labels.is_generic(folded):
+        if self._labels.is_generic(folded) or self._names_branch(piece):
             return False
         small = sum(word[0].islower() and len(word) > 3 for word in words)
         if self._is_firm(piece):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -49,11 +50,12 @@ def _without_file(code: str) -> Country | None:
 
 
 def countries() -> Countries:
-    return _load(focused_home())
+    return _load(os.environ.get("FOCUSED_HOME"))
 
 
 @functools.lru_cache(maxsize=4)
-def _load(home: Path) -> Countries:
+def _load(_setting: str | None) -> Countries:
+    home = focused_home()
     tables, shipped = _shipped()
     own = [path for path in sorted(home.glob("countries/*")) if _is_country_file(path)]
     if not own:

@@ -25,6 +25,7 @@ class StreetRules:
     not_types: Words = ()
     prefixes: Words = ()
     directions: Words = ()
+    ordinals: Words = ()
     connectors: Words = ()
     breaks: Words = ()
     number_words: Words = ()
@@ -76,10 +77,13 @@ class PhoneRules:
 class Labels:
     """Words of the page around an address. Every country's serve on every page."""
 
+    common: Words = ()  # the language's most frequent, to tell where a page is from
     phone: Words = ()
     fax: Words = ()
     not_phone: Words = ()
     address: Words = ()
+    name: Words = ()
+    branches: Words = ()
     generic: Words = ()
     organizations: Words = ()
 

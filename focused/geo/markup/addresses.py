@@ -44,7 +44,7 @@ def address_of(entity: Entity, home: Country, countries: Countries) -> Address |
     if entity.postcode:
         standard = standard_postcode(entity.postcode, country)
         address.postcode = standard or address.postcode or entity.postcode
-    if entity.city and key(address.city or "?") not in key(entity.city):
+    if entity.city and not (address.city and key(address.city) in key(entity.city)):
         address.city = entity.city
     if entity.state:
         states = part_reader(country, countries)

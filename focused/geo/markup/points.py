@@ -17,7 +17,8 @@ _MAP_SERVICE = re.compile(
 )
 _MARKERS = (
     rf"!3d{_LAT}!4d{_LON}",
-    rf"(?:^geo:|[?&](?:q|query|daddr|destination|marker|coordinate|to)=(?:loc:|ll\.)?){_LAT},[ +]?{_LON}",
+    rf"^geo:{_LAT},{_LON}",
+    rf"[?&](?:q|query|daddr|destination|marker|coordinate|to)=(?:loc:|ll\.)?{_LAT},[ +]?{_LON}",
     rf"/maps/(?:place|search|dir/[^/]*)/{_LAT},[ +]?{_LON}",
     rf"mlat={_LAT}&mlon={_LON}",
     rf"point\.{_LAT}_{_LON}",

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterator
 
 from focused.geo.countries import Countries, Country
-from focused.geo.reading.anchors import Anchor, anchors
+from focused.geo.reading.anchors import REACH_BEFORE, Anchor, anchors, windows
+from focused.geo.reading.around_postcodes import PostcodeReader
 from focused.geo.reading.grammar import grammar
-from focused.geo.reading.mentions import Mention, MentionReader
-from focused.geo.reading.streets import find_streets
+from focused.geo.reading.mentions import Mention
+from focused.geo.reading.streets import Street, find_streets
 
 MAX_MENTIONS = 2_000  # of streets, and again of postcodes, on one page
-_BEFORE, _AFTER = 70, 110  # how far a street and its number reach from its type
+_MAX_FOREIGN = 100
+_NAMED = re.compile(r"[A-Z][a-z]*\.? (?:[a-z]{1,5} ){0,2}[A-Z\d]|[a-z]+\.? \d|[A-Z][a-z]+\.?,|rue ")
 _REACH = 170  # from a street to its postcode
-_NUMBER = re.compile(r"[0-9]|O(?i:ne) |Two |Three ")
+_STATE = re.compile(r"[-,/(] ?([A-Z]{2,3})\b")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -25,11 +27,17 @@ class Finder:
         self._written, self._text, self._shapes = written, text, shapes
         self._countries = countries
         self._words = anchors(countries).street_words(text)
-        self._readers: dict[Country, MentionReader] = {}
+        self._attempts = 0
+        self._readers: dict[Country, PostcodeReader] = {}
 
-    def find(self, home: Country) -> list[Mention]:
-        mentions = self._numbered(home)
-        tried = 0
+    def find(self, home: Country, is_guess: bool) -> list[Mention]:
+        mentions = self._numbered(home, [word for word in self._words if home in word.countries])
+        self._add_around_postcodes(mentions, home)
+        self._add_numberless(mentions, home)
+        self._add_foreign(mentions, home, is_guess)
+        return mentions
+
+    def _add_around_postcodes(self, mentions: list[Mention], home: Country) -> None:
         for postcode in anchors(self._countries).postcodes(self._shapes):
             index = bisect.bisect(mentions, postcode.start, key=lambda mention: mention.start)
             holder = mentions[index - 1] if index else None
@@ -41,19 +49,60 @@ class Finder:
             rivals = list(self._around(postcode, home, mentions[max(0, index - 2) : index]))
             if rivals:
                 _replace(mentions, max(rivals, key=lambda rival: _rank(rival, home)), home)
-                if (tried := tried + 1) == MAX_MENTIONS:
-                    break
-        return mentions
+            if self._attempts >= MAX_MENTIONS:
+                return
 
-    def _reader(self, country: Country) -> MentionReader:
+    def _add_foreign(self, mentions: list[Mention], home: Country, is_guess: bool) -> None:
+        """With no postcode, another country's street needs a type of its own and a known town."""
+        words: dict[Country, list[Anchor]] = {}
+        for word in self._words:
+            if (
+                word.strong_in
+                and home not in word.strong_in
+                and _NAMED.match(self._text, word.start)
+            ):
+                for country in word.strong_in:
+                    words.setdefault(country, []).append(word)
+        for country in self._countries.by_code.values():
+            for mention in self._numbered(country, words.get(country, [])[:_MAX_FOREIGN]):
+                street = mention.street
+                if street and street.strong and (mention.locality.known_city or is_guess):
+                    _replace(mentions, mention, home)
+
+    def _add_numberless(self, mentions: list[Mention], home: Country) -> None:
+        """A street with no number and no postcode counts if its city and state follow."""
+        if not home.states:
+            return
+        searched = tried = 0
+        for word in self._words:
+            if word.start < searched or home not in word.countries:
+                continue
+            index = bisect.bisect(mentions, word.start, key=lambda mention: mention.start)
+            floor = mentions[index - 1].end if index else 0
+            limit = mentions[index].start if index < len(mentions) else len(self._text)
+            state = _STATE.search(self._text, word.end, min(limit, word.end + _REACH))
+            if floor > word.start or not state or state[1] not in home.states:
+                continue
+            searched, forms = state.end(), grammar(home).numberless_forms
+            start = max(floor, word.start - REACH_BEFORE)
+            for street in find_streets(self._text, start, state.start() + 1, forms, home):
+                mention = street.strong and self._reader(home).at_street(street, limit)
+                if mention and not mention.locality.interrupted:
+                    mentions.insert(index, mention)
+                    break
+            if (tried := tried + 1) == MAX_MENTIONS:
+                return
+
+    def _reader(self, country: Country) -> PostcodeReader:
         if country not in self._readers:
-            reader = MentionReader(self._written, self._text, country, self._countries)
+            reader = PostcodeReader(self._written, self._text, country, self._countries)
             self._readers[country] = reader
         return self._readers[country]
 
-    def _numbered(self, home: Country) -> list[Mention]:
-        streets = []
-        for start, end in self._windows(home):
+    def _numbered(self, home: Country, words: list[Anchor]) -> list[Mention]:
+        streets: list[Street] = []
+        for start, end in windows(words, self._text, home):
+            start = max(start, streets[-1].end) if streets else start
             streets += find_streets(self._text, start, end, grammar(home).forms, home)
             if len(streets) >= MAX_MENTIONS:
                 break
@@ -64,28 +113,6 @@ class Finder:
                 mentions.append(mention)
                 limit = mention.start
         return mentions[::-1]
-
-    def _windows(self, home: Country) -> list[tuple[int, int]]:
-        windows: list[tuple[int, int]] = []
-        text, number_first = self._text, home.street.number == "before"
-        for word in self._words:
-            if home not in word.countries:
-                continue
-            start, end = max(0, word.start - _BEFORE), word.end + _AFTER
-            line = text.rfind("\n", start, word.start)
-            if number_first:
-                start = max(start, line - 8)
-                if not _NUMBER.search(text, start, word.end):
-                    continue
-            else:
-                start = max(start, line)
-                if "9" not in self._shapes[start:end] and "/" not in text[start:end]:
-                    continue
-            if windows and start <= windows[-1][1]:
-                windows[-1] = windows[-1][0], end
-            else:
-                windows.append((start, end))
-        return windows
 
     def _around(self, postcode: Anchor, home: Country, earlier: list[Mention]) -> Iterator[Mention]:
         """What each country whose postcodes look so makes of the text before this one."""
@@ -100,11 +127,16 @@ class Finder:
                 continue
             reader = self._reader(country)
             partial = reader.at_postcode(postcode, start)
-            if partial or (country is home and (country in typed or not is_year)):
+            is_bare = self._text[postcode.start : postcode.end].isdigit()
+            if partial or (
+                country is home and (country in typed or (country.street.typeless and not is_year))
+            ):
+                self._attempts += 1
                 mention = reader.before_postcode(postcode, start, country in typed)
                 if mention and (country is home or mention.locality.evidence >= 5):
                     yield mention
-                elif partial and (country is home or partial.locality.evidence >= 5):
+                # Abroad, "2000 Watt" is a Swiss village: a bare number needs more than a town.
+                elif partial and (country is home or partial.locality.evidence >= 5 + is_bare):
                     yield partial
 
 

@@ -44,11 +44,12 @@ class Grammar:
         self._direction = rf"{_either_case(rules.directions)}\.?"
         parts = country.complement
         self._unit = rf"{_either_case(parts.labels)}\.? ?(?:\d|[A-Z]\b)"
+        self._box = _either_case(parts.boxes)
         self._keyword = _either_case(country.postcode.words)
         prefix = rf"(?:{any_of(country.postcode.prefixes)}-)?"
         self._end = (
             rf"(?= ?[,;|\n()/:]| -|- |\.?$|\.\s| {prefix}{self._postcode}| {self._unit}"
-            rf"| {self._keyword})"
+            rf"| {self._keyword}| {any_of(country.states)},? {self._postcode})"
         )
 
     @functools.cached_property
@@ -96,16 +97,19 @@ class Grammar:
     @property
     def _typeless_name(self) -> str:
         more = rf"(?: (?:{self._connector} ){{0,2}}{_CAPITALIZED}){{0,3}}?"
-        return rf"(?!{self._unit}){_CAPITALIZED}{more}"
+        return rf"(?!{self._unit}|{self._box}){_CAPITALIZED}{more}"
 
     def _numbered(self, street: str) -> str:
         number = self._rules.house_number
         if self._number_first:
-            return rf"{_NUMBER_START}(?P<number>{number})(?:, ?| |\n(?=[A-Z])){street}"
+            return rf"{_NUMBER_START}(?P<number>{number})(?:, ?| | ?- ?|\n(?=[A-Z])){street}"
         kilometre = r"(?i:km)\.? ?\d{1,4}(?:[,.]\d{1,3}\b(?![-.]\d))?"
         floor = rf"[oa]? ?{_either_case(self.country.complement.floors)}"
         # Across a line break only where the street's line ends in a comma or the number's is short.
-        gap = rf"(?:\.? ?[,:-] ?| |(?<=[a-z.])|, ?\n|\n(?={self._number_word}|\d+ ?[,\n]|\d+ -))"
+        broken = rf", ?\n|\n(?={self._number_word}|\d+ ?[,\n]|\d+ -)"
+        district = rf"(?:,| -) [A-Z][a-z]+(?: [A-Za-z]+){{0,2}}(?=,? {self._number_word}\d)"
+        gap = rf"(?: \([A-Z][A-Za-z ]{{2,25}}\)|{district})??"
+        gap += rf"(?:\.? ?[,:] ?|(?<!\b[A-Z])- ?|\.? - ?| |(?<=[a-z.])|{broken})"
         return (
             rf"{_WORD_START}{street}{gap}(?:(?P<none>{_either_case(self._rules.no_number)})|"
             rf"{self._number_word}?(?!{self._postcode}|\d\d?{floor}|\d\d? de [A-Z])"
@@ -118,7 +122,7 @@ class Grammar:
         kind += rf"{_either_case(rules.weak_types_before)})(?:\.?:? |\.|(?<=[./]))"
         date = rf"\d{{1,2}}(?:°|er)?(?= (?:{self._connector} )?[A-Za-z]{{3}})"
         word = rf"(?!{self._break}){_WORD}"
-        code = r"[A-Z]{1,3}[- ]?\d{1,4}[A-Z]?\b(?=,| -| (?i:km))"
+        code = r"[A-Z]{1,3}[- ]?\d{1,4}[A-Z]?\b(?=,| -| (?i:km)| [A-Z][a-z])|\"\w{1,12}\""
         first = rf"(?:{code}|{word}|\d{{1,4}}(?:°|-?[A-Z]\b)?(?![\d.]))"
         later = rf"(?:{word}|{date}(?= de | [A-Z]\w+,? \d)|[A-Z]{{2,3}}-\d{{3}}\b)"
         if self._number_first:
@@ -129,14 +133,16 @@ class Grammar:
 
     def _name_then_type(self, lead: str = "") -> str:
         rules = self._rules
-        word = rf"(?:{_ORDINAL}|(?!{self._break}){_WORD})"
-        name = rf"(?:(?:{word}{_GAP}){{1,5}}?|(?:{self._direction} )?\d{{1,3}} )"
+        word = rf"(?:{_ORDINAL}|[A-Z]{{1,2}}-\d{{1,3}}|&(?<=[a-z] &)|(?!{self._break}){_WORD})"
+        # Numbers in names: "104 Street", "W 8 Mile Road", "East Stop 18 Road".
+        numeric = rf"(?:{self._direction} )?(?:[A-Z][a-z]+ )?\d{{1,3}} (?:(?i:mile) )?"
+        name = rf"(?:(?:{word}{_GAP}){{1,5}}?|{numeric})"
         name += rf"(?<![a-z])(?!{_either_case(rules.not_types)})"
         strong, weak = _either_case(rules.types_after), _either_case(rules.weak_types_after)
         # "Main St North Las Vegas": a whole word is the street's direction only if nothing follows.
         short = _either_case(tuple(d for d in rules.directions if len(d) <= 3 and "o" not in d))
         direction = rf"(?:,? {self._direction}{self._end}(?! ?:|-)| (?=[A-Z]){short}\.?(?=[ .]))?"
-        kind = rf"(?:{name}(?P<strong>{strong})(?: {strong}{self._end})?|"
+        kind = rf"(?:{name}(?P<strong>{strong})(?: (?:{strong}|{weak})(?= ?[,\n]))?|"
         kind += rf"{name}{weak}(?: {weak}{self._end})?)(?![-']\w)"
         return rf"(?P<street>{lead}{kind}(?:(?<![a-z]{{4}})\.)?{direction})"
 

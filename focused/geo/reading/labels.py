@@ -33,13 +33,21 @@ class Labels:
         )
         self.address = frozenset(map(key, gathered("address")))
         self.generic = self.address | frozenset(map(key, gathered("generic") + phone + fax))
+        phrases = (phrase for phrase in self.generic if " " in phrase and len(phrase) > 9)
+        self._stock_phrase = re.compile(rf"\b{any_word(sorted(phrases))}")
+        self.name = frozenset(map(key, gathered("name")))
+        self.branches = frozenset(map(key, gathered("branches")))
         self.organization = re.compile(rf"(?<![a-z]){any_word(gathered('organizations'))}")
         self.registration = re.compile(rf"(?<![a-z]){any_word(other)}[ ./:a-z°]{{0,8}}\d.*")
 
     def is_generic(self, folded: str) -> bool:
         """A heading that any site could have: "Contact us", "Endereço e telefone"."""
         words = [word for word in folded.split() if len(word) > 3 or word in self.generic]
-        return folded in self.generic or (bool(words) and self.generic.issuperset(words))
+        return (
+            folded in self.generic
+            or bool(self._stock_phrase.search(folded))
+            or (bool(words) and self.generic.issuperset(words))
+        )
 
     def before_number(self, text: str, start: int) -> NumberLabel | None:
         match = self._number_label.search(text[max(0, start - 28) : start].lower())

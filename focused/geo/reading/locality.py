@@ -78,11 +78,17 @@ class LocalityReader:
                 before = [*parts[:index], part._replace(end=start - 1)] if cut else parts[:index]
                 town = next((p for p in reversed(before[-2:]) if p.kind == "place"), None)
                 is_town = self.towns.knows(span, code if not cut else None)
-                if town and (not is_town or (not cut and self.towns.knows(town[1:3], code))):
+                if town and (not is_town or (not cut and self._outranks(town[1:3], span, code))):
                     state = Part("state", start, part.end, part.line, code)
                     return [*before, state, *parts[index + 1 :]]
                 break
         return parts
+
+    def _outranks(self, town: Span, capital: Span, state: str) -> bool:
+        """Campinas is a city in "Campinas, São Paulo", while Consolação is only a district."""
+        if self.towns.is_municipality(capital, state):
+            return self.towns.is_municipality(town, state)
+        return self.towns.knows(town, state)
 
     def _postcode(self, core: list[Part]) -> int | None:
         for index, part in enumerate(core):
@@ -159,7 +165,8 @@ class LocalityReader:
         if last is None:
             return self._bare_city(core), None
         places = [p[1:3] for p in core[:last] if p.kind == "place"][-3:]
-        places = [p for p in places if self._written[slice(*p)].lower() not in regions]
+        no_towns = regions + self._country.locality.neighborhoods
+        places = [p for p in places if self._written[slice(*p)].lower() not in no_towns]
         if not places:
             return None, None
         if state and (known := towns.at_end(places[-1], state)):
@@ -179,7 +186,8 @@ class LocalityReader:
                 break
             if part.kind == "place" and self.towns.knows(part[1:3]):
                 name = key(self._text(part))
-                if name not in self._country.locality.neighborhoods and not (city and part.line):
+                is_district = name.partition(" ")[0] in self._country.locality.neighborhoods
+                if not is_district and not (city and part.line):
                     city = part[1:3]
         return city
 

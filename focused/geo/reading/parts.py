@@ -30,37 +30,61 @@ class Part(NamedTuple):
     value: str = ""  # a state's or a country's code, or the keyword before a postcode
 
 
+def _marker_regex(country: Country, states: set[str]) -> re.Pattern[str]:
+    """Matches, in lower case, any part that has a fixed form."""
+    rules = country.postcode
+    strict = postcode_regex(rules.shapes)
+    either = postcode_regex(rules.shapes + rules.loose_shapes)
+    keyword = rf"{any_word(rules.words)}[ .:°n-]{{0,4}}\n?"
+    prefix = rf"{any_of(prefix.lower() for prefix in rules.prefixes)} ?- ?"
+    name = rf"(?<![a-z]){any_word(name for name in country.names if len(name) > 2)}"
+    codes = [code.lower() for code in states]
+    codes += [".".join(code) + end for code in codes if len(code) == 2 for end in ("", ".")]
+    after_state = rf"[ .]*(?:[^a-z ]|$|{keyword}|{name}|{either})| (?P<followed>)"
+    box_number = r"[ .:#n°]{0,4}\d[\d.]{0,6}(?<!\.)(?: \d{2,3}\b){0,2}"
+    return re.compile(
+        rf"(?P<keyword>{keyword}|{prefix})(?P<keyed>{either})"
+        rf"|(?P<postcode>{strict})"
+        rf"|(?P<box>{any_word(country.complement.boxes)}{box_number})"
+        rf"|(?P<state>{any_of(codes)})(?![a-z'])(?={after_state})"
+        rf"|(?P<complement>{_complement_regex(country, strict)})"
+        rf"|(?P<loose>{either})"
+        rf"|(?P<country>{name}|us\b(?! [a-z]))(?! [a-z]{{3}})"
+        rf"|(?P<suffix>{any_word(country.locality.suffixes)}(?: \d\d?\b)?)"
+    )
+
+
+def _complement_regex(country: Country, postcode: str) -> str:
+    rules = country.complement
+    # "Suite 12101" is a suite, but in "local 28013 Madrid" the number is a postcode.
+    guard = rf"(?!{postcode})" if country.postcode.place != "after" else ""
+    number = rf"{guard}\d{{1,5}}(?:[.,]\d\b|°|-?[a-z]\b)?"
+    unit = rf"(?:{number}|[a-z]-?\d{{0,4}}\b|[ivx]{{2,4}}\b)"
+    units = rf"{unit}(?:(?: e | and | ?& ?|[/-]){unit}){{0,3}}"
+    ordinal = r"\d{1,3}(?:\.? ?°|st|nd|rd|th|er|eme|[oae.])?|first|second|third|[a-z]{3,6}th"
+    return (
+        rf"(?:{ordinal}) ?{any_word(rules.floors)}"
+        rf"|{any_word(rules.labels)}[.:]? ?(?:#|n[°.o]+)? ?{units}"
+        r"|\d{1,2}\.?°(?: ?[a-z]\b| ?\d°?(?!\d))?"
+        r"|(?<=/)\d{1,4}(?:/\d{1,3}){0,2}(?![\d.-])"
+        rf"|{any_word(rules.alone)}(?! [a-z]{{3}})"
+    )
+
+
 class PartReader:
     def __init__(self, country: Country, countries: Countries) -> None:
         self._rules = country.street
+        self._districts = country.locality.neighborhoods
         self.states = {key(n): code for code, names in country.states.items() for n in names}
         self.codes = {*country.states, *country.locality.state_codes}
         self.state_endings = {name.rpartition(" ")[2] for name in self.states}
         self.keywords = {word.replace(".", "").split()[-1] for word in country.postcode.words}
         self.keywords -= {"code"}
-        unit, postcode = country.complement, country.postcode
-        strict = postcode_regex(postcode.shapes)
-        either = postcode_regex(postcode.shapes + postcode.loose_shapes)
-        keyword = rf"{any_word(postcode.words)}[ .:°n-]{{0,4}}\n?"
-        prefix = rf"{any_of(p.lower() for p in postcode.prefixes)} ?- ?"
-        label = rf"(?:(?!{strict}(?<=\d{{5}}))\d{{1,5}}(?:[.,]\d\b|°|-?[a-z]\b)?|[a-z]-?\d{{0,4}}\b|[ivx]{{2,4}}\b)"
-        ordinal = r"\d{1,3}(?:\.? ?°|st|nd|rd|th|er|eme|[oae.])?|first|second|third|[a-z]{3,6}th"
-        name = rf"(?<![a-z]){any_word(name for name in country.names if len(name) > 2)}"
-        codes = [code.lower() for code in self.codes]
-        dotted = [".".join(code) + end for code in codes if len(code) == 2 for end in ("", ".")]
-        self._marker = re.compile(
-            rf"(?P<keyword>{keyword}|{prefix})(?P<keyed>{either})"
-            rf"|(?P<postcode>{strict})"
-            rf"|(?P<box>{any_word(unit.boxes)}[ .:#n°]{{0,4}}\d[\d.]{{0,6}}(?: \d{{3}}\b| \d\d\b){{0,2}})"
-            rf"|(?P<state>{any_of(codes + dotted)})(?![a-z'])(?=[ .]*(?:[^a-z ]|$|{keyword}|{name}|{either})| (?P<followed>))"
-            rf"|(?P<complement>(?:{ordinal}) ?{any_word(unit.floors)}"
-            rf"|{any_word(unit.labels)}[.:]? ?(?:#|n[°.o]+)? ?{label}(?:(?: e | and | ?& ?|[/-]){label}){{0,3}}"
-            rf"|\d{{1,2}}\.?°(?: ?[a-z]\b| ?\d°?(?!\d))?|{any_word(unit.alone)}(?! [a-z]{{3}}))"
-            rf"|(?P<loose>{either})"
-            rf"|(?P<country>{name}|us\b(?! [a-z]))(?! [a-z]{{3}})"
-            rf"|(?P<suffix>{any_word(country.locality.suffixes)}(?: \d\d?\b)?)"
-        )
+        self._marker = _marker_regex(country, self.codes)
         self._introduction = re.compile(rf"{any_of(country.locality.introductions)}(?:(?<=:)| )")
+        self._break = re.compile(
+            any_of(set(self._rules.breaks) - set(self._rules.connectors)) + " "
+        )
         self._aside = labels(countries).aside
 
     def read(self, text: str, start: int, end: int, any_case: bool = False) -> list[Part]:
@@ -79,7 +103,7 @@ class PartReader:
                 position = aside.end()
                 continue
             if (lead := self._introduction.match(lower, position)) and (
-                tail[position].islower() or lead[0][-1] == ":"
+                tail[position].islower() or lead[0][-1] == ":" or len(lead[0]) > 4
             ):
                 position = lead.end()
                 continue
@@ -97,6 +121,10 @@ class PartReader:
                 return match.start()
         return None
 
+    def is_complement(self, text: str) -> bool:
+        match = self._marker.fullmatch(text.lower())
+        return bool(match and match["complement"])
+
     def _part(self, tail: str, lower: str, at: int, any_case: bool) -> tuple[Kind, int, int, str]:
         if marker := self._marker_at(tail, lower, at, any_case, after_word=False):
             return marker
@@ -109,6 +137,8 @@ class PartReader:
             if marker and (marker[0] != "country" or tail[position : marker[2]].isupper()):
                 break
             if tail[end - 1] == ":" or self._aside.match(lower, position):
+                break
+            if tail[at].isupper() and self._break.match(tail, position):
                 break
         end = max(end, at + 1)
         return "place" if self._is_place(tail[at:end], any_case) else "other", at, end, ""
@@ -142,7 +172,9 @@ class PartReader:
             return False
         names = [word for word in words.split() if word not in self._rules.connectors]
         small = sum(word[0].islower() and len(word) > 3 and "'" not in word for word in names)
-        return any_case or (words[0].isupper() and small <= 1)
+        return (
+            any_case or words.split()[0] in self._districts or (words[0].isupper() and small <= 1)
+        )
 
 
 def _span(regex: re.Pattern[str], text: str, position: int) -> int:

@@ -26,11 +26,14 @@ _NO_PHONE = re.compile(
     r"|(?:\d\d? )?(?:19|20)\d\d ?[ /-] ?(?:19|20)\d\d$"  # years
 )
 _IBAN = re.compile(r"[A-Z]{2}\d\d(?: \d{4}){2}[\d ]*")
-_BAD_END = re.compile(r"[A-Za-wyz_%°]|,\d\d\b|:\d| ?[%$]")
+_BAD_END = re.compile(r"[A-Za-wyz_%°]|,\d\d\b|:\d| ?[%$]| (?i:euros?|reais|EUR|USD)\b")
 _BAD_START = re.compile(r"(?:[A-Za-z0-9_=#][/_=]?|\$ ?|\d[,:]|[A-Z]{2}-)\Z")
 _SECOND = re.compile(
-    r"(?: ?[/|,;] ?| (?:-|e|ou|or|and|y|o|oder) |\n| )(\d(?:[ .]?\d){2,4}[ .-]?\d{4})(?![\w%]|[.,/-]\d)"
+    r"(?: ?[/|,;] ?| (?:-|e|ou|or|and|y|o|oder) |\n| )"
+    r"(?:[A-Za-z/]{3,9}[.:]{1,2} ?)?"
+    r"(\d(?:[ .]?\d){2,4}[ .-]?\d{4})(?![\w%]|[.,/-]\d)"
 )
+_OTHER_ENDING = re.compile(r"(?<=[-. ]\d{4}) ?/ ?(\d{4})(?![\w%]|[ .,/-]\d| [A-Z][a-z]+ [A-Z])")
 _LETTERED = re.compile(r"9(?<![9Aa]9)99\)?[ .-](?:999[ .-]|99?-?)?A[A9-]{2,11}(?![a9A])")
 
 
@@ -146,9 +149,15 @@ class PhoneReader:
         return None
 
     def _second_number(self, first: Phone, country: Country) -> Phone | None:
-        """The 3222-1011 of "(31) 3222-1010 / 3222-1011"."""
+        """The 3222-1011 of "(31) 3222-1010 / 3222-1011", or of "(31) 3222-1010/1011"."""
+        if ending := _OTHER_ENDING.match(self._text, first.end):
+            second = e164(first.number[:-4] + ending[1], None)
+            return Phone(*ending.span(1), second, first.is_fax) if second else None
         match = _SECOND.match(self._text, first.end)
         if match is None or _NO_PHONE.match(match[1]):
+            return None
+        label = self._labels.before_number(self._text, match.start(1))
+        if label == "other" or (":" in match[0] and not label):
             return None
         number = phonenumbers.parse(first.number)
         national = phonenumbers.national_significant_number(number)
@@ -159,7 +168,11 @@ class PhoneReader:
         if _usual_form(country).fullmatch(match[1]) and dialled(match[1], country):
             return None
         second = e164(f"+{number.country_code}{national[:area]}{local}", None)
-        return Phone(*match.span(1), second, first.is_fax) if second else None
+        return (
+            Phone(*match.span(1), second, label == "fax" if label else first.is_fax)
+            if second
+            else None
+        )
 
     def _lettered(self, country: Country, start: int, end: int) -> Iterator[Phone]:
         """1-800-FLOWERS. Letters beyond the tenth digit are not dialled."""

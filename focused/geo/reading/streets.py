@@ -51,6 +51,8 @@ def _matches(text: str, start: int, end: int, form: Form, country: Country) -> I
         if not match or _follows_unit_label(text, match, country):
             continue
         groups = match.groupdict()
+        if _is_false_range(groups.get("number") or "", country):
+            continue
         number = match.span("number") if groups.get("number") else None
         street = Street(
             *match.span(),
@@ -63,6 +65,13 @@ def _matches(text: str, start: int, end: int, form: Form, country: Country) -> I
         yield street
         if street.strong and street.tidy:
             start = street.end
+
+
+def _is_false_range(number: str, country: Country) -> bool:
+    """The dash of "© 2014 - 25 Main Street" parts two things."""
+    ends = [int(digits) for digits in re.findall(r"\d+", number)]
+    is_range = " - " in number and len(ends) == 2 and country.street.unit_separator != "-"
+    return is_range and country.street.number == "before" and not 0 < ends[1] - ends[0] < 100
 
 
 def _follows_unit_label(text: str, match: re.Match[str], country: Country) -> bool:
@@ -84,6 +93,15 @@ def _unit_label(country: Country) -> re.Pattern[str]:
 def _is_tidy(street: str, country: Country) -> bool:
     rules = country.street
     words = _NAME_WORD.findall(street)
+    # The "and" of a corner follows a street's type.
+    pairs = zip(["", *words], words, strict=False)
+    words = [
+        word
+        for last, word in pairs
+        if last.lower() not in rules.types_after or word not in rules.breaks
+    ]
+    if street[0].islower() and words[0] not in _bare_types(country):
+        return False
     if (words[0].lower() in _bare_types(country)) and len(words) > 1 and not rules.types_after:
         words = words[1:]
     names = [word for word in words if word.lower() not in rules.connectors]

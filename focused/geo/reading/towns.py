@@ -21,6 +21,12 @@ class Towns:
         name = self._written[span[0] : span[1]]
         return self._gazetteer.find_city(name, self._country.code, state) is not None
 
+    def is_municipality(self, span: Span, state: str) -> bool:
+        city = self._gazetteer.find_city(
+            self._written[span[0] : span[1]], self._country.code, state
+        )
+        return city is not None and city.is_municipality
+
     def at_start(self, span: Span, state: str | None = None) -> Span | None:
         """The longest known name that the words start with: "Sempach Besuchszentrum"."""
         ends = [gap.start() for gap in _GAP.finditer(self._written, *span)] + [span[1]]

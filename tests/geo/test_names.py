@@ -1,0 +1,90 @@
+"""Each row of a directory gets its own name and phone, whatever the layout."""
+
+import pytest
+
+from focused.geo import geoparse
+from focused.page import parse_page
+
+CLINICS = [
+    ("Clínica Sorriso", "Rua da Bahia, 1148", "(31) 3222-1010"),
+    ("OdontoMinas", "Av. Afonso Pena, 2165", "(31) 3222-2020"),
+    ("Dra. Ana de Souza", "Rua Ceará, 300", None),
+    ("Espaço Bem Viver", "Rua Piauí, 69", "(31) 3222-4040"),
+]
+LAYOUTS = {
+    "cards": "<div><h3>{name}</h3><p>Ortodontia<p>{street}<br>{city}<p>{phone}</div>",
+    "phone first": "<div><div>{name}</div><div>{phone}</div><div>{street}, {city}</div></div>",
+    "labelled": "<div><h2>{name}</h2><h4>Endereço</h4>{street}<h4>Telefone</h4>{phone}</div>",
+    "rows": "<tr><td>{name}<td>Ortodontia<td>{street}<td>Centro<td>{city}<td>{phone}</tr>",
+    "one line": "<li>{name} - {street} - {city} - {phone}</li>",
+    "commas": "<li>{name}, {street}, {city}. {phone}</li>",
+    "bold": "<p><b>{name}</b> {street} | {city} | {phone}</p>",
+    "headings": "<h3>{name}</h3><p>Atende convênios.<p>Endereço: {street}, {city}<p>{phone}</p>",
+    "headings, phone first": "<h3>{name}</h3><p>{phone}</p><p>{street}, {city}</p>",
+    "line breaks": "{name}<br>{street}<br>{city}<br>{phone}<br><br>",
+    "line breaks, phone first": "{name}<br>{phone}<br>{street}<br>{city}<br><br>",
+    "definitions": "<dt>{name}</dt><dd>{street}, {city}</dd><dd>{phone}</dd>",
+    "fields": "<p>Nome: {name}<br>Área: Ortodontia<br>Endereço: {street}<br>Tel: {phone}</p>",
+    "linked": "<li><a href=/x>{name}</a><p>4,8 (12 notas)<p>{street}<p>{phone}<p>Ver mapa</li>",
+    "wide card": "<div><h3>{name}</h3><p>Dr. João Lima<p>{street}<p>{city}<p>{phone}</div>",
+    "two columns": "<div><div><b>{name}</b></div><div><p>{street}</p><p>{phone}</p></div></div>",
+}
+
+
+def rows(body, title="Guia de dentistas", country="BR"):
+    page = parse_page(f"<meta charset=utf-8><title>{title}</title>{body}".encode())
+    found = geoparse(page, country=country)["addresses"]
+    return [(a["name"], a["phone"]) for a in found if a["street"]]
+
+
+def e164(phone):
+    return phone and "+55" + "".join(filter(str.isdigit, phone))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_directory(layout):
+    items = "".join(
+        LAYOUTS[layout].format(
+            name=name, street=street, city="Belo Horizonte - MG", phone=phone or ""
+        )
+        for name, street, phone in CLINICS
+    )
+    items = f"<table>{items}</table>" if items.startswith("<tr>") else f"<div>{items}</div>"
+    body = f"<h1>Dentistas em Belo Horizonte</h1>{items}<footer>Anuncie: (11) 3333-4444</footer>"
+    assert rows(body) == [(name, e164(phone)) for name, _, phone in CLINICS]
+
+
+def test_two_clinics_in_one_building_stay_two():
+    body = """<div><h3>Clínica Alfa</h3>Rua Ceará, 300<br>(31) 3222-1010</div>
+    <div><h3>Clínica Beta</h3>Rua Ceará, 300<br>(31) 3222-2020</div>"""
+    assert rows(body) == [("Clínica Alfa", "+553132221010"), ("Clínica Beta", "+553132222020")]
+
+
+def test_own_address_takes_the_sites_name_and_phone():
+    body = """<header>Ligue (31) 3222-1010</header><main><h1>Seu sorriso em boas mãos</h1></main>
+    <footer><p>Fale Conosco</p><p>Rua Ceará, 300</p></footer>"""
+    assert rows(body, "Contato | Clínica Sorriso") == [("Clínica Sorriso", "+553132221010")]
+
+
+def test_fax_is_not_the_phone():
+    body = "<p>Acme Inc.<br>12 Oak Ave, Austin, TX<br>Fax 512-555-0100<br>Phone 512-555-0199"
+    assert rows(body, country="US") == [("Acme Inc.", "+15125550199")]
+
+
+def test_branches_are_the_sites_own():
+    units = zip(("Unidade Centro", "Unidade Savassi", "Filial Sul"), CLINICS, strict=False)
+    body = "".join(f"<div><h3>{unit}</h3>{clinic[1]}</div>" for unit, clinic in units)
+    assert [name for name, _ in rows(body, "Rede Sorriso")] == ["Rede Sorriso"] * 3
+
+
+def test_page_about_one_clinic_in_a_directory():
+    body = """<meta property="og:site_name" content="GuiaSaúde"><main><h1>Sorriso Feliz</h1>
+    <p>Atende de segunda a sexta.<p>Aceita convênios.<p>Tem estacionamento.<h2>Endereço</h2>
+    <p>Rua Ceará, 300<p>(31) 3222-1010</main><footer>Av. Paulista, 1000 - São Paulo - SP</footer>"""
+    expected = [("Sorriso Feliz", "+553132221010"), ("GuiaSaúde", None)]
+    assert rows(body, "Sorriso Feliz - GuiaSaúde") == expected
+
+
+def test_address_in_a_news_story_has_no_name():
+    body = "<h1>Incêndio no Centro</h1><p>O fogo começou ontem na Rua Ceará, 300, à noite."
+    assert rows(body, "Jornal da Cidade") == [(None, None)]
