@@ -57,7 +57,7 @@ class ExportCommand(Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.export.changes import parse_since
         from focused.export.selection import Export
-        from focused.export.wording import counted
+        from focused.export.wording import counted, plain
 
         kind = _kind(args, opts)
         piped = opts.output == "-"
@@ -79,7 +79,7 @@ class ExportCommand(Command):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 return
         wrote = f"Wrote {counted(rows, kind[:-1])} to {'standard output' if piped else target}."
-        print(wrote, *export.notes, sep="\n", file=sys.stderr if piped else sys.stdout)
+        print(wrote, *map(plain, export.notes), sep="\n", file=sys.stderr if piped else sys.stdout)
 
 
 def _kind(args: list[str], opts: argparse.Namespace) -> str:

@@ -9,8 +9,6 @@ from html import escape
 from focused.demo.layout import Spec, cards, content, link, page, say
 from focused.text import words
 
-_SECTIONS = {"Dentist": "Dental clinics", "Bakery": "Bakeries", "Organization": "Pastimes"}
-
 
 def business_pages(site: Spec) -> dict[str, str]:
     """HTML by path."""
@@ -39,12 +37,17 @@ def business_pages(site: Spec) -> dict[str, str]:
 
 def directory_pages(urls: Mapping[str, str]) -> dict[str, str]:
     site = content()["directory"]
-    menu = {_path(title): title for title in _SECTIONS.values()}
+    menu = {_path(section["title"]): section["title"] for section in site["sections"]}
     pages, home = {}, f"<p>{escape(site['about'])}</p>"
-    for kind, title in _SECTIONS.items():
-        listed = [business for business in content()["businesses"] if business["kind"] == kind]
+    for section in site["sections"]:
+        title = section["title"]
+        listed = [
+            business
+            for business in content()["businesses"]
+            if (business["kind"], business["language"]) == (section["kind"], section["language"])
+        ]
         entries = cards(_entry(business, urls) for business in listed)
-        pages[_path(title)] = page(site, title, entries, menu=menu)
+        pages[_path(title)] = page({**site, **section}, title, entries, menu=menu)
         home += f"<h2>{title}</h2>" + cards(_teaser(business, urls) for business in listed)
     home += "<h2>Libraries</h2>" + cards(_teaser(c, urls) for c in content()["catalogues"])
     return {"/": page(site, None, home, menu=menu), **pages}

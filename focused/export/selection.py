@@ -17,7 +17,7 @@ from focused.export.wording import counted
 from focused.store import Record, Store
 from focused.store.places import MOST_URLS
 
-_CRAWLS_NAMED = 10
+_MOST_NAMED = 10
 
 
 @dataclass
@@ -70,6 +70,10 @@ class Export:
             if unknown := sum(place[needed] is None for place in others):
                 lack = "city" if needed == "city" else "coordinates"
                 self.notes.append(f"Left out {counted(unknown, 'place')} with no {lack}.")
+            cities = Counter(place["city"] for place in others if place["city"])
+            if cities and not found:
+                most = ", ".join(f"{city} ({n:,})" for city, n in cities.most_common(_MOST_NAMED))
+                self.notes.append(f"No place is there. The store has most in {most}.")
         if rough := sum(place["precision"] in ("postcode", "city") for place in places):
             self.notes.append(
                 f"For {counted(rough, 'place')} the point is only the centre of a city or "
@@ -108,7 +112,7 @@ def check_crawl(store: Store, crawl: str | None) -> None:
     if crawl is None or store.runs.find(crawl) or store.pages.count(crawl=crawl):
         return
     names = list(dict.fromkeys(run.crawl for run in reversed(store.runs.find())))
-    known = f": the latest are {', '.join(names[:_CRAWLS_NAMED])}" if names else ""
+    known = f": the latest are {', '.join(names[:_MOST_NAMED])}" if names else ""
     raise InputError(f"{store.location} has no crawl named {crawl!r}{known}")
 
 

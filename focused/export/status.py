@@ -47,6 +47,7 @@ def _crawl(store: Store, name: str, latest: Run | None, sites: list[SiteCount]) 
     pages = store.pages.count(crawl=name)
     relevant = store.pages.count(crawl=name, relevant=True)
     places = store.places.find(crawl=name, most_urls=1)
+    sites = [site for site in sites if site.site]
     best = sorted(sites, key=lambda site: (-site.relevant, -site.total_score, site.site))
     found = store.places.patterns(name)
     return {

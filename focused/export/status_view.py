@@ -39,9 +39,10 @@ def _show_totals(console: Console, crawl: Report) -> None:
     if crawl["query"]:
         console.print(plain(f'A {crawl["spider"]} crawl for "{crawl["query"]}".'))
     if crawl["pages"]:
+        sites = f" on {counted(crawl['sites'], 'site')}" if crawl["sites"] else ""
         console.print(
             plain(
-                f"{counted(crawl['pages'], 'page')} on {counted(crawl['sites'], 'site')}, "
+                f"{counted(crawl['pages'], 'page')}{sites}, "
                 f"{crawl['relevant']:,} relevant ({percent(crawl['harvest'])}). "
                 f"{counted(crawl['places'], 'place')}, {crawl['relevant_places']:,} on the topic."
             )

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from focused.geo.places.keys import CityFilter
+from focused.geo.places.cities import CityFilter
 from focused.geo.places.mentions import PageFacts, read_page
 from focused.geo.places.merge import merge
 from focused.geo.places.regions import Box, Circle, Region
@@ -30,7 +30,7 @@ _TOPICAL_SHARE = 0.2
 
 class SiteCount(NamedTuple):
     crawl: str
-    site: str
+    site: str | None
     pages: int
     relevant: int
     total_score: float
@@ -87,14 +87,16 @@ class Places(ABC):
             for place in self._merged(crawl, buildings, wanted, most_urls)
             if place["urls"]
             and (relevant is None or place["relevant"] == relevant)
-            and (town is None or town.admits(place["city"], place["state"]))
+            and (town is None or town.admits(place))
             and all(_lies_in(place, region) for region in regions)
         ]
         places.sort(key=lambda place: (-place["score"], place["address"], place["id"]))
         if circle:
             for place in places:
-                place["distance_km"] = round(circle.distance_km(place["lat"], place["lon"]), 3)
-            places.sort(key=lambda place: place["distance_km"])
+                # The distance to a city's centre says nothing of how near the place is.
+                away = round(circle.distance_km(place["lat"], place["lon"]), 3)
+                place["distance_km"] = None if place["precision"] == "city" else away
+            places.sort(key=lambda place: (place["distance_km"] is None, place["distance_km"]))
         return places[:limit]
 
     def page_urls(self, **filters: Any) -> set[str]:
@@ -123,7 +125,7 @@ class Places(ABC):
         most_urls: int | None,
     ) -> list[Place]:
         places = []
-        by_site: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+        by_site: defaultdict[tuple[str, str | None], list[Place]] = defaultdict(list)
         for _, mentions in groupby(self._mentions(crawl, buildings), key=lambda row: row[0]):
             wordings: defaultdict[str, list[Source]] = defaultdict(list)
             for _, details, source in mentions:
@@ -133,9 +135,9 @@ class Places(ABC):
                 place["urls"] = place["urls"][:most_urls]
                 # A clinic's contact page seldom has the query's words: its site speaks for it.
                 for source in () if place["relevant"] else tenant.sources():
-                    if source.role and source.site:
+                    if source.role:
                         by_site[source.crawl, source.site].append(place)
-        for site in self.sites(crawl, {site for _, site in by_site}):
+        for site in self.sites(crawl, {site for _, site in by_site if site}):
             for place in by_site[site.crawl, site.site] if site.on_topic else ():
                 place["relevant"] = True
         return places

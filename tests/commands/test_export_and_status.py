@@ -85,7 +85,8 @@ def test_places_keep_to_the_topic_and_say_what_was_left_out(focused, tmp_path):
 def test_areas_take_negative_coordinates(focused):
     near = "--near", "-19.93,-43.93"
     assert exported(focused, "distance_km", "places", *near, "--radius", "2km")[0] == [1.112]
-    assert exported(focused, "name", "places", *near, "--radius", "1")[0] == []
+    names, notes = exported(focused, "name", "places", *near, "--radius", "1")
+    assert (names, "has most in Belo Horizonte (1), São Paulo (1)" in notes) == ([], True)
     assert exported(focused, "name", "places", "--box", "-47,-24,-46,-23")[0] == ["Clínica B"]
     assert exported(focused, "site", "pages", *near, "--relevant")[0] == ["a.com"]
 

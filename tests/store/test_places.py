@@ -96,7 +96,9 @@ def test_queries_by_radius_box_and_city(store):
     assert names(store, box=(-43.935, -19.91, -43.90, -19.89)) == ["Corner", "North"]
     assert names(store, box=(-180, -90, 180, 90)) == ["Centre", "Corner", "North", "Paulista"]
     assert names(store, city="sao paulo") == names(store, city="São Paulo/SP") == ["Paulista"]
-    assert names(store, city="São Paulo, RS") == []
+    for typed in ("SAO PAULO SP", "São Paulo, São Paulo", "São Paulo, Brazil", "sao paulo, br"):
+        assert names(store, city=typed) == ["Paulista"]
+    assert names(store, city="São Paulo, RS") == names(store, city="São Paulo, Portugal") == []
     assert names(store, city="Belo Horizonte - MG") == ["Centre", "Corner", "North", "Nowhere"]
     assert names(store, near=(-19.92, -43.93), radius_km=900, city="São Paulo") == ["Paulista"]
     assert len(store.places.find(limit=2)) == 2
@@ -131,6 +133,13 @@ def test_a_place_is_not_found_at_the_city_centre_of_a_vaguer_mention(store):
     assert store.places.find(near=(-19.92, -43.93))[0]["pages"] == 2
 
 
+def test_a_city_centre_gives_no_distance_and_comes_last(store):
+    vague = [address(name, number=name, location=at(-19.9, -43.9, "city")) for name in "12"]
+    store.save_pages([page("a.com/", *vague, address())])
+    found = store.places.find(near=(-19.9, -43.9))
+    assert [place["distance_km"] for place in found] == [3.845, None, None]
+
+
 def test_queries_by_crawl_and_by_pages(store):
     store.save_pages([page(f"a.com/{n:02}", address()) for n in range(30)])
     store.save_pages([page("b.com/", address("Other", phone="+553135550102"), crawl="d")])
@@ -162,12 +171,14 @@ def test_a_topical_sites_contact_page_counts_but_its_other_pages_do_not(store):
 def test_a_page_lends_its_phones_only_to_its_one_place(store):
     phones = ["+553135550109"]
     one = page("a.com/", address("One"), phones=phones)
-    two = page("b.com/", address("A", number="1"), address("B", number="2"), phones=phones)
-    store.save_pages([one, two])
+    two = page("b.com/", address("A"), address("B"), phones=phones)
+    three = page("c.com/", address("C", number="1"), address("C", number="2"), phones=phones)
+    store.save_pages([one, two, three])
     assert {p["name"]: p["phones"] for p in store.places.find()} == {
         "One": phones,
         "A": [],
         "B": [],
+        "C": [],
     }
 
 
@@ -188,6 +199,12 @@ def test_patterns_and_sites_are_counted(store):
         "any": PatternCount(pages=2, extracted=4, geocoded=2, on_street=1),
     }
     assert store.places.sites("c") == [("c", "a.com", 3, 2, 1.5, True)]
+
+
+def test_saved_files_have_no_site(store):
+    store.save_pages([{**page("a.com/", address()), "url": "file:///a.html", "site": None}])
+    assert [(p["urls"], p["sites"]) for p in store.places.find()] == [(["file:///a.html"], [])]
+    assert store.places.sites(None) == [("c", None, 1, 1, 0.5, False)]
 
 
 def test_workers_that_write_at_once_make_one_place(store, store_location):

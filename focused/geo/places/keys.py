@@ -5,53 +5,47 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from focused.errors import InputError
-from focused.geo.gazetteer.conventions import conventions
+from Levenshtein import distance
+
+from focused.geo.gazetteer.street_names import StreetName, parse_number, parse_street
 from focused.geo.places.vocabulary import listed_words
 from focused.text import fold, is_near, stop_words, words
 
 Name = tuple[str, ...]
 
-_HOUSE_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]{3}\b)?")
+_LIKELIEST_COUNTRY = "BR"
 _UNIT = re.compile(r"([0-9]{1,6})(?:-?([a-z])\b)?")
-_STATE_AT_END = re.compile(r"(.+?)\s*(?:[,/]|\s[-–]\s)\s*(\w{2,3})|(.+?)[- ]([A-Z]{2})")
 
 
-class Street(NamedTuple):
-    kind: str | None
-    qualifiers: frozenset[str]
-    name: tuple[str, ...]
+def street_key(address: Mapping[str, Any]) -> StreetName:
+    return parse_street(address["street"], address.get("country") or _LIKELIEST_COUNTRY)
 
 
-@functools.lru_cache(maxsize=4096)
-def street_key(street: str, country: str | None) -> Street:
-    rules = conventions(country or "BR")
-    parts = rules.words(street)
-    kinds = [rules.street_types[w] for w in parts if w in rules.street_types]
-    marks = {**rules.titles, **rules.directions}
-    core = [
-        w
-        for w in parts
-        if w not in rules.street_types and w not in marks and w not in rules.particles
-    ]
-    return Street(
-        kinds[0] if kinds else None,
-        frozenset(marks[w] for w in parts if w in marks),
-        tuple(core or parts),
-    )
+def same_street(a: StreetName, b: StreetName) -> bool:
+    """One may leave out the type, a title or a direction, but they may not disagree on it."""
+    if a.kind and b.kind and a.kind != b.kind:
+        return False
+    for ours, theirs in ((set(a.titles), set(b.titles)), (set(a.directions), set(b.directions))):
+        if not (ours <= theirs or theirs <= ours):
+            return False
+    if a.core.replace(" ", "") == b.core.replace(" ", ""):
+        return True
+    one, other = a.core.split(), b.core.split()
+    return len(one) == len(other) and all(map(_same_but_for_a_slip, one, other))
 
 
-def same_street(a: Street, b: Street) -> bool:
-    return a.name == b.name and (a.kind == b.kind or not (a.kind and b.kind))
+def _same_but_for_a_slip(a: str, b: str) -> bool:
+    return a == b or is_near(a, b) or (min(len(a), len(b)) >= 8 and distance(a, b) <= 2)
 
 
 def building_key(address: Mapping[str, Any]) -> str:
-    """The house number and the street's last word: the parts that people do not leave out."""
-    number = _HOUSE_NUMBER.search(str(address.get("number") or ""))
-    name = street_key(address["street"], address.get("country")).name
-    return f"{name[-1] if name else ''} {number[0].replace('.', '').lstrip('0') if number else ''}"
+    """The street's last word and the house number: the parts that people do not leave out."""
+    written = str(address.get("number") or "")
+    number = parse_number(written)
+    last_word = street_key(address).core.rpartition(" ")[2]
+    return f"{last_word} {number.value if number else text_key(written) or ''}"
 
 
 @functools.lru_cache(maxsize=4096)
@@ -95,21 +89,3 @@ def similar_names(a: Name, b: Name) -> bool:
 def own_words(name: Name) -> set[str]:
     """Those that do not just say what kind of business it is."""
     return {word for word in name if len(word) > 2} - listed_words("trades")
-
-
-class CityFilter(NamedTuple):
-    city: str
-    state: str | None
-
-    @classmethod
-    def parse(cls, text: str) -> CityFilter:
-        """A city's name, perhaps followed by its state's abbreviation."""
-        split = _STATE_AT_END.fullmatch(text.strip())
-        city, state = filter(None, split.groups()) if split else (text, None)
-        if not (key := text_key(city)):
-            raise InputError(f"{text!r} is not the name of a city")
-        return cls(key, text_key(state))
-
-    def admits(self, city: str | None, state: str | None) -> bool:
-        other_state = self.state and state and text_key(state) != self.state
-        return text_key(city) == self.city and not other_state

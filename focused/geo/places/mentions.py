@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import orjson
 
-from focused.geo.places.keys import building_key, text_key
+from focused.geo.places.keys import building_key, name_key, text_key
 from focused.geo.places.regions import on_earth
 from focused.geo.places.vocabulary import listed_words
 from focused.text import words
@@ -55,7 +55,8 @@ def read_page(record: Mapping[str, Any]) -> PageFacts | None:
     buildings = [building_key(address) for address in streets]
     # Phones elsewhere on the page are the place's own, if the page tells of one place alone.
     phones = record.get("phones") or []
-    if len(set(buildings)) != 1 or len(phones) > _MOST_PAGE_PHONES:
+    names = {name_key(address.get("name")) for address in streets} - {()}
+    if len(set(buildings)) != 1 or len(names) > 1 or len(phones) > _MOST_PAGE_PHONES:
         phones = []
     mentions = (
         _mention(address, building, record.get("site"), phones)

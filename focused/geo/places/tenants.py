@@ -32,7 +32,7 @@ class Tenant:
     def __init__(self, text: str, sources: list[Source]) -> None:
         details = orjson.loads(text)
         self.wordings = [Wording(text, details, sources)]
-        self.streets = {keys.street_key(details["street"], details.get("country"))}
+        self.streets = {keys.street_key(details)}
         self.countries = _known(details.get("country"))
         self.states = _known(keys.text_key(details.get("state")))
         self.cities = _known(keys.text_key(details.get("city")))

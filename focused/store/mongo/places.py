@@ -55,7 +55,7 @@ class MongoPlaces(Places):
             "relevant_home": {"$max": {"$and": ["$relevant", {"$eq": ["$role", HOME]}]}},
         }
         rows = self._aggregate(
-            {"$match": {**_of_crawl(crawl), "site": _listed(names)}},
+            {"$match": _of_crawl(crawl) | ({} if names is None else {"site": _listed(names)})},
             {"$group": {"_id": {"crawl": "$crawl", "site": "$site"}, **counts}},
         )
         return [SiteCount(**row.pop("_id"), **row) for row in rows]

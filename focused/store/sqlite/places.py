@@ -100,7 +100,7 @@ class SqlitePlaces(Places):
         rows = self._db.execute(
             "SELECT crawl, site, count(*), sum(relevant), sum(score), "
             f"max(relevant AND role IS :home) FROM page_facts WHERE {_OF_CRAWL} "
-            f"AND site {'IS NOT NULL' if names is None else _LISTED} GROUP BY site, crawl",
+            f"{'' if names is None else 'AND site ' + _LISTED} GROUP BY site, crawl",
             {"crawl": crawl, "home": HOME, "listed": to_json(list(names or ()))},
         )
         return [SiteCount._make((*counts, bool(home))) for *counts, home in rows]
