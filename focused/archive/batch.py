@@ -35,8 +35,7 @@ def relevance(page: Page, brief: Brief) -> dict[str, object]:
 def analyse_pages(
     pages: Iterable[SavedPage], brief: Brief, workers: int, tally: Tally
 ) -> Generator[Record]:
-    pool = AnalysisPool(brief, workers)
-    pool.analysers += [HIT_NUMBERS, ADDRESSES, _RELEVANCE]
+    pool = AnalysisPool(brief, [HIT_NUMBERS, ADDRESSES, _RELEVANCE], workers)
     loop = asyncio.new_event_loop()
     waiting: deque[asyncio.Task[Record]] = deque()
     pages = iter(pages)

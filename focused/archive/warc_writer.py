@@ -25,9 +25,7 @@ Headers = Iterable[tuple[str, str]]
 
 _SECRET_HEADERS = frozenset({"authorization", "proxy-authorization", "cookie", "set-cookie"})
 # They describe the bytes on the wire, and the archive holds the decoded body.
-_WIRE_HEADERS = frozenset(
-    {"content-length", "transfer-encoding", "content-encoding", "content-md5"}
-)
+_WIRE_HEADERS = frozenset({"content-length", "transfer-encoding", "content-md5"})
 
 
 @dataclass(frozen=True, slots=True)

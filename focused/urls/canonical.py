@@ -23,6 +23,7 @@ _PATH_SESSION = re.compile(
 _is_noise = _NOISE_PARAMETER.match
 _ALREADY_CANONICAL = re.compile(r"https?://[^@?#%;(]*")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")  # decoding next to one could form an escape
 _UNRESERVED = re.compile(r"[A-Za-z0-9_.~-]")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s?#]*@")
 
@@ -49,10 +50,13 @@ def _cleaned(href: str) -> str:
     address, _, query = href.partition("#")[0].partition("?")
     scheme, _, host, path = address.split("/", 3)
     path = "/" + path
-    if "%" in path:
+    if "%" in path and not _STRAY_PERCENT.search(path):
         path = _ESCAPE.sub(_normal_escape, path)
-    if ";" in path or "(" in path:
-        path = _PATH_SESSION.sub("", path) or "/"
+    if (";" in path or "(" in path) and _PATH_SESSION.search(path):
+        # Parsed again, since "/..;sid=1/" leaves a step upwards.
+        return _cleaned(
+            can_ada.parse(f"{scheme}//{host}{_PATH_SESSION.sub('', path)}?{query}").href
+        )
     if query:
         query = "&".join([pair for pair in query.split("&") if pair and not _is_noise(pair)])
     return f"{scheme}//{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"

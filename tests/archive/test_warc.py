@@ -18,7 +18,7 @@ NAMES = ["crawl.warc", "crawl.warc.gz"]
 
 def exchange(number, status=200, content_type="text/html"):
     asked = [("Authorization", "Basic secret"), ("Referer", "http://ana:secret@a.org/")]
-    answered = [("Content-Type", content_type), ("Content-Encoding", "gzip"), ("Title", "é")]
+    answered = [("Content-Type", content_type), ("Transfer-Encoding", "chunked"), ("Title", "é")]
     answered += [("Content-Length", "3"), ("Set-Cookie", "id=secret")]
     url = f"http://ana:secret@a.org/{number}"
     return Exchange(url, "GET", asked, b"", status, answered, b"<p>page %d" % number)
@@ -45,7 +45,7 @@ def test_ours_is_valid_and_holds_no_credentials(tmp_path, name):
     assert report.count("digest pass") == 7
     data = gzip.decompress(path.read_bytes()) if name.endswith("gz") else path.read_bytes()
     assert b"secret" not in data
-    assert b"Content-Encoding" not in data
+    assert b"Transfer-Encoding" not in data
     assert b"Content-Length: 9\r\n\r\n<p>page 1" in data
     pages, problems, skipped = read(path)
     assert [(page.url, page.status, page.body) for page in pages] == [

@@ -12,12 +12,15 @@ from focused.urls import canonical, redact
         ("?utm_source=a&q=1&&PHPSESSID=2&sid=7", "http://a.org/x/y?q=1&sid=7"),
         ("/a;jsessionid=F00?", "http://a.org/a"),
         ("/@ana?to=b@c.org", "http://a.org/@ana?to=b@c.org"),
+        ("/a/..;sid=1/", "http://a.org/"),
+        ("/%%34%31", "http://a.org/%%34%31"),
+        ("/a;sid=%u/%41", "http://a.org/a/A"),
         ("http://[bad", None),
         ("javascript:go()", None),
         ("/\ud800", None),
         ("/" + "é" * 500, None),
     ],
-    ids=range(10),
+    ids=lambda value: ascii(value)[:30],
 )
 def test_one_spelling(url, expected):
     assert canonical(url, "http://a.org/x/y") == expected
