@@ -47,8 +47,6 @@ def _seeds(text: str) -> SeedList:
     seeds = parse_seeds(text)
     if seeds.problems:
         raise InputError(f"seeds: {seeds.problems[0]}")
-    if not seeds.urls:
-        raise InputError("give at least one seed, such as https://example.org/")
     if len(seeds.urls) > MAX_SEEDS:
         raise InputError(f"a crawl from the page takes {MAX_SEEDS:,} seeds at most")
     return seeds

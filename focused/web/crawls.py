@@ -16,6 +16,7 @@ from focused.text.times import timestamp
 from focused.web.jobs import Job, ProcessJob
 from focused.web.options import ServerOptions
 from focused.web.progress import progress_of
+from focused.web.scrapyd_job import Scrapyd, ScrapydJob
 
 MAX_RUNNING = 4
 
@@ -37,6 +38,7 @@ class Crawls:
         self._store, self._location, self._options = store, location, options
         self._started: dict[str, _Started] = {}
         self._lock = threading.RLock()
+        self._scrapyd = Scrapyd(options.scrapyd) if options.scrapyd else None
 
     def start(self, spider: str, arguments: Mapping[str, str]) -> None:
         name = arguments["crawl"]
@@ -52,7 +54,7 @@ class Crawls:
             self._started[name] = _Started(job, spider, arguments, earlier_runs)
 
     def resume(self, name: str) -> None:
-        if started := self._started.get(name):
+        if started := self._started.get(name):  # these still have the seeds' passwords
             return self.start(started.spider, started.arguments)
         runs = [run for run in self._store.runs.find(name) if run.spider in _SPIDERS]
         if not runs:
@@ -88,6 +90,10 @@ class Crawls:
     def _launch(self, spider: str, arguments: Mapping[str, str]) -> Job:
         settings = dict(self._options.crawl_settings)
         settings["FOCUSED_ALLOW_PRIVATE"] = "always" if self._options.allow_private else "never"
+        if self._scrapyd:
+            # The node has another working folder, where a relative path would name another file.
+            store = self._location if "://" in self._location else self._store.location
+            return ScrapydJob(self._scrapyd, spider, arguments, settings | {"FOCUSED_STORE": store})
         settings.pop("FOCUSED_STORE", None)
         return ProcessJob(spider, arguments, settings, self._location)
 

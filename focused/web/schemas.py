@@ -85,7 +85,6 @@ class Overview(BaseModel):
     professions: list[str]
     map_tiles: str | None
     map_attribution: str | None
-    uses_scrapyd: bool
 
 
 class Mark(BaseModel):

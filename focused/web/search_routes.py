@@ -72,7 +72,6 @@ def overview(server: Server) -> Any:
         "professions": professions(),
         "map_tiles": server.options.map_tiles or None,
         "map_attribution": server.options.map_attribution,
-        "uses_scrapyd": bool(server.options.scrapyd),
     }
 
 

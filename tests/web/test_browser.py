@@ -46,7 +46,7 @@ PROBES = [
     for site, hits in [("few.org", 12), ("none.org", None), ("many.org", 1259)]
 ]
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -229,7 +229,7 @@ def test_from_an_empty_store_through_a_stopped_and_resumed_crawl_to_results(brow
         press(tab, "Start a crawl")
         tab.get_by_label("Seeds sites").fill("not a site")
         press(tab, "Start the crawl")
-        expect(tab.locator("dialog .problem")).to_contain_text("holds no URL")
+        expect(tab.locator("dialog .problem")).to_contain_text("holds no http or https URL")
         tab.get_by_label("Seeds sites").fill(site.url)
         tab.get_by_label("Budget").fill("150")
         press(tab, "Start the crawl")
@@ -241,5 +241,5 @@ def test_from_an_empty_store_through_a_stopped_and_resumed_crawl_to_results(brow
         press(tab, "Resume")
         expect(tab.locator(".state")).to_have_text("finished")
         expect(tab.locator("dd").first).to_have_text("150")
-        tab.get_by_role("link", name="Results").click()
+        tab.get_by_role("link", name="Results", exact=True).click()
         expect(tab.locator(".result h2").first).to_contain_text("Otters")

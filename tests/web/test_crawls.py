@@ -34,6 +34,24 @@ def test_a_crawl_runs_once_at_a_time_and_fills_either_store(store_location):
         assert api.post("/api/crawls/stop", json={"crawl": crawl["crawl"]}).status_code == 409
 
 
+def test_a_crawl_on_scrapyd_can_be_stopped(tmp_path, scrapyd):
+    options = {"allow_private": True, "crawl_settings": UNPACED, "scrapyd": scrapyd.url}
+    with serving(tmp_path / "a.db", **options) as api, Site() as site:
+        wanted = {"query": "otters", "seeds": site.url, "max_pages": 100_000}
+        named = api.post("/api/crawls", json=wanted).raise_for_status().json()
+        wait_until(api.store.pages.count, "the first page")
+        assert api.post("/api/crawls/stop", json=named).status_code == 202
+        assert ended(api)["state"] == "stopped"
+        assert api.store.runs.find()[0].job in scrapyd.jobs("finished")
+
+
+def test_a_scrapyd_that_refuses_is_named(tmp_path):
+    with Site() as site, serving(tmp_path / "a.db", scrapyd=site.url, allow_private=True) as api:
+        answer = api.post("/api/crawls", json={"query": "otters", "seeds": site.url})
+    assert answer.status_code == 503
+    assert "does not answer as scrapyd does" in answer.json()["detail"]
+
+
 def test_a_crawl_that_fails_at_its_start_says_why(tmp_path):
     options = {"allow_private": True, "crawl_settings": {"CONCURRENT_REQUESTS": "many"}}
     with serving(tmp_path / "a.db", **options) as api, Site() as site:

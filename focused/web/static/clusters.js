@@ -61,10 +61,10 @@ export function createMap(canvas, { places, area, overview, describe, onBare }) 
       map.setView(position(place), zoom, { animate: false });
       popup([place]);
     },
+    /** The circle through the corners, so that all that is in view lies inside. */
     visibleCircle() {
       const centre = map.getCenter();
-      const half = Math.min(map.getSize().x, map.getSize().y) * 0.48;
-      const edge = map.unproject(map.project(centre).add([half, 0]));
+      const edge = map.getBounds().getNorthEast();
       return {
         near: `${centre.lat.toFixed(5)},${centre.wrap().lng.toFixed(5)}`,
         radius_km: Math.min(20000, Number((centre.distanceTo(edge) / 1000).toPrecision(2))),

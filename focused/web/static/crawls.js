@@ -68,7 +68,7 @@ function card() {
 function describe({ crawl, query, state, message, started_at, budget, pages, relevant, addresses }) {
   const figure = (value, label) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
   const hasFailed = state === "failed" || state === "killed";
-  const cause = hasFailed && `${capital(message ?? "it ended without a word")}. `;
+  const cause = hasFailed && `${capital(message ?? "it ended without saying why; on scrapyd, see the job's log")}. `;
   return [
     h("h2", {}, query ?? crawl, h("span", { class: `state ${state}` }, state)),
     h("p", { class: "quiet" }, `${crawl} · ${moment(started_at)}`),
