@@ -17,7 +17,7 @@ _SPLIT_FORMULA = re.compile(r'(?<=[;\r\n])(?="*[=+\-@])')
 _PHONE = r"\+[1-9]\d{6,14}"
 _PHONES = re.compile(f"{_PHONE}(?:; {_PHONE})*")
 # What Excel would read as a number or a date, and show differently: 02134, 2.165, 1-3, 1E5.
-_NUMBER_LIKE = re.compile(r"0\d+|\d{12,}|\d+(?:[.,/:eE ]\d+)+|\d{1,4}(?:-\d{1,4})+")
+_NUMBER_LIKE = re.compile(r"0\d+|\d{12,}|\d+(?:[.,/:eE ]\d+){1,3}|\d{1,4}(?:-\d{1,4})+")
 
 
 def cell(value: Any) -> Cell:
