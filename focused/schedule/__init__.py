@@ -1,0 +1,1 @@
+"""Recurring crawls on scrapyd nodes."""
