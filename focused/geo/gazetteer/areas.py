@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from focused.errors import InputError
+from focused.geo.gazetteer.conventions import conventions, described_countries
 from focused.geo.gazetteer.geocoder import Gazetteer, default_gazetteer
 from focused.geo.gazetteer.locality import settle_locality
 from focused.geo.gazetteer.model import City, Point, distance_km
@@ -68,20 +69,25 @@ def _readings(gazetteer: Gazetteer, text: str) -> Iterator[tuple[str, str | None
     """Name, state and country, each way that the text can be cut."""
     yield text, None, None
     parts = [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
-    if len(parts) == 2:
+    if len(parts) not in (2, 3):
+        return
+    country = gazetteer.builtin.country_code(parts[-1])
+    # "Belém, PA" is not in Panama, but "Lagos, PT" is in Portugal.
+    is_state = any(gazetteer.find_state(parts[1], code) for code in described_countries())
+    if len(parts) == 2 and (is_state or not country):
         yield parts[0], parts[1], None
-    if len(parts) in (2, 3) and (country := gazetteer.builtin.country_code(parts[-1])):
+    if country:
         yield parts[0], parts[1] if len(parts) == 3 else None, country
 
 
 def _town_area(
     gazetteer: Gazetteer, name: str, state: str | None, countries: list[str]
 ) -> Area | None:
-    found = [
-        gazetteer.find_city(name, country, state)
-        for country in countries
-        if not state or gazetteer.find_state(state, country)
-    ]
+    """`state` may also be a county or a province, in a country whose addresses have no state."""
+    having = [country for country in countries if state and gazetteer.find_state(state, country)]
+    if state and not having:
+        having = [country for country in countries if conventions(country).states is None]
+    found = [gazetteer.find_city(name, c, state) for c in (having if state else countries)]
     town = max(filter(None, found), key=lambda town: town.population, default=None)
     return _around(town) if town else None
 

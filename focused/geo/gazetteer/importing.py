@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import IO
 
 import orjson
 
@@ -53,25 +54,32 @@ def import_file(
             folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder.parent, prefix="importing-") as scratch:
                 draft = Path(scratch) / "draft"
-                with closing(sqlite3.connect(draft)) as db, db:
-                    writer = SourceWriter(db, default_gazetteer(), code)
-                    entries = read_entries(path, file, Path(scratch))
-                    size = os.fstat(file.fileno()).st_size
-                    skipped = _copy(
-                        entries, writer, lambda n: progress(n, size if file.closed else file.tell())
-                    )
-                    box, countries = writer.finish(), sorted(writer.countries)
-                    origin = str(path.resolve()).encode(errors="replace").decode()
-                    about = About(origin, timestamp(), countries, box, dict(writer.counts), skipped)
-                    db.execute("INSERT INTO about VALUES (?)", (orjson.dumps(asdict(about)),))
+                about = _write(draft, path, file, code, progress)
                 about.name = name or _free_name(path, about)
-                with draft.open("r+b") as written:
-                    os.fsync(written.fileno())
                 draft.replace(folder / f"{about.name}.sqlite")
     except InputError as error:
         raise InputError(f"{path}: {error}; nothing was imported") from None
     except (OSError, sqlite3.Error) as error:
         raise FocusedError(f"cannot import {path} into {folder}: {error}") from error
+    return about
+
+
+def _write(
+    draft: Path, path: Path, file: IO[bytes], country: str | None, progress: Progress
+) -> About:
+    size = os.fstat(file.fileno()).st_size
+    with closing(sqlite3.connect(draft)) as db, db:
+        writer = SourceWriter(db, default_gazetteer(), country)
+        entries = read_entries(path, file, draft.parent)
+        skipped = _copy(
+            entries, writer, lambda n: progress(n, size if file.closed else file.tell())
+        )
+        box, countries = writer.finish(), sorted(writer.countries)
+        origin = str(path.resolve()).encode(errors="replace").decode()
+        about = About(origin, timestamp(), countries, box, dict(writer.counts), skipped)
+        db.execute("INSERT INTO about VALUES (?)", (orjson.dumps(asdict(about)),))
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())
     return about
 
 

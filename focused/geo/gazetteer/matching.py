@@ -19,7 +19,7 @@ _DIGITS = re.compile(r"\d+")
 _POSTCODE_KM = 4
 _SAME_TOWN_KM = 150
 # What each difference costs. From DOUBTFUL on, only the very house number confirms a street.
-_LEFT_OUT, _EDIT, DOUBTFUL = 1, 4, 20
+_LEFT_OUT, EDIT, DOUBTFUL = 1, 4, 20
 
 
 class Match(NamedTuple):
@@ -120,17 +120,17 @@ class StreetMatcher:
         for source in self._sources:
             names, cores = source.names_around(self._town_key, centre, reach)
             for text in {name.core, name.titled}:
-                edits = (len(text) >= 5) + (len(text) >= 12) + (len(text) >= 20)
+                edits = (len(text) >= 6) + (len(text) >= 16)
                 close = process.extract(
                     text, names, scorer=OSA.distance, score_cutoff=edits, limit=20
                 )
                 for _, distance, index in close:
-                    found[cores[index]] = min(found.get(cores[index], 99), _EDIT * int(distance))
+                    found[cores[index]] = min(found.get(cores[index], 99), EDIT * int(distance))
             if len(words) > 1:
                 ending = f" {words[-1]}"
                 for core in cores:
                     if core.endswith(ending) and _is_shortened(words, core.split()):
-                        found.setdefault(core, _EDIT + _LEFT_OUT)
+                        found.setdefault(core, EDIT + _LEFT_OUT)
         numbers = _DIGITS.findall(name.core)
         found.pop(name.core, None)
         return {core: cost for core, cost in found.items() if _DIGITS.findall(core) == numbers}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import statistics
+import math
 from collections.abc import Sequence
+from typing import TypeVar
 
-from focused.geo.gazetteer.matching import DOUBTFUL, Match
+from focused.geo.gazetteer.matching import DOUBTFUL, EDIT, Match
 from focused.geo.gazetteer.model import Located, Location, Point, distance_km, middle_one
 from focused.geo.gazetteer.source import House, Piece, Range
 from focused.geo.gazetteer.street_names import HouseNumber
@@ -18,23 +19,27 @@ _ONE_STRETCH_KM = 0.5
 _NEIGHBOURS_KM = 1.0
 _NEXT_DOOR = 20
 _LONGEST_GAP_KM = 2.0
+_CELL_DEGREES = 0.01
+# A street has a middle if one stretch holds this much of it.
+_MAIN_SHARE = 0.9
+
+AnyPoint = TypeVar("AnyPoint", bound=Located)
 
 
 def place_on_street(match: Match, number: HouseNumber | None) -> Location | None:
     """None where streets of one name lie apart and nothing tells which is meant."""
-    for pieces in match.tiers if number else ():
-        assert number is not None
+    if number is None:
+        return _street_middle(match.tiers[0]) if match.cost < DOUBTFUL else None
+    for pieces in match.tiers:
         if houses := [h for piece in pieces for h in piece.source.houses(piece.id, number.value)]:
             return _at_number(houses, number)
     if match.cost >= DOUBTFUL:
         return None
-    pieces = []
-    for tier in match.tiers if number else ():
-        assert number is not None
-        pieces += tier
-        if location := _in_range(pieces, number.value) or _between(pieces, number.value):
+    for pieces in itertools.accumulate(match.tiers):
+        if location := _in_range(pieces, number.value) or _interpolated(pieces, number.value):
             return location
-    return _street_middle(match.tiers[0])
+    # A name that is only close, with no such number, is as likely another street.
+    return _street_middle(match.tiers[0]) if match.cost < EDIT else None
 
 
 def _at_number(houses: list[House], number: HouseNumber) -> Location | None:
@@ -78,9 +83,20 @@ def _along(line: Sequence[Located], share: float) -> Point:
     return Point(line[-1].lat, line[-1].lon)
 
 
-def _between(pieces: list[Piece], number: int) -> Location | None:
+def _interpolated(pieces: list[Piece], number: int) -> Location | None:
+    """On the one stretch of that name whose numbers reach this one."""
+    houses = [house for piece in pieces for house in piece.source.houses(piece.id)]
+    reaching = []
+    for stretch in _stretches(houses):
+        numbered = [(house.number, house) for house in stretch if house.number is not None]
+        values = [value for value, _ in numbered]
+        if values and min(values) - _NEXT_DOOR <= number <= max(values) + _NEXT_DOOR:
+            reaching.append(numbered)
+    return _between(reaching[0], number) if len(reaching) == 1 else None
+
+
+def _between(houses: list[tuple[int, House]], number: int) -> Location | None:
     """From the nearest numbers on the same side of the street, or failing that on either."""
-    houses = [(h.number, h) for p in pieces for h in p.source.houses(p.id) if h.number is not None]
     houses.sort(key=lambda pair: abs(pair[0] - number))
     same_side = [pair for pair in houses if pair[0] % 2 == number % 2]
     for side in (same_side, houses):
@@ -104,10 +120,28 @@ def _between(pieces: list[Piece], number: int) -> Location | None:
 def _street_middle(pieces: list[Piece]) -> Location | None:
     points: list[Located] = [h for piece in pieces for h in piece.source.houses(piece.id)]
     points += [p for piece in pieces for span in piece.source.ranges(piece.id) for p in span.line]
-    lats, lons = [point.lat for point in points], [point.lon for point in points]
-    runs_north = statistics.pstdev(lats) > statistics.pstdev(lons)
-    points.sort(key=lambda point: point.lat if runs_north else point.lon)
-    if any(distance_km(a, b) > _LONGEST_GAP_KM for a, b in itertools.pairwise(points)):
+    stretches = _stretches(points)
+    longest = max(stretches, key=len)
+    if len(longest) < _MAIN_SHARE * len(points):
         return None
-    middle = middle_one(points)
+    middle = middle_one(longest)
     return Location(middle.lat, middle.lon, "street")
+
+
+def _stretches(points: Sequence[AnyPoint]) -> list[list[AnyPoint]]:
+    """Groups of points in touching cells of the map: a city has many a "Rua Dois"."""
+    cells: dict[tuple[int, int], list[AnyPoint]] = {}
+    for point in points:
+        cell = math.floor(point.lat / _CELL_DEGREES), math.floor(point.lon / _CELL_DEGREES)
+        cells.setdefault(cell, []).append(point)
+    stretches = []
+    while cells:
+        first, stretch = cells.popitem()
+        edge = [first]
+        for row, column in edge:
+            for cell in itertools.product(range(row - 1, row + 2), range(column - 1, column + 2)):
+                if cell in cells:
+                    stretch += cells.pop(cell)
+                    edge.append(cell)
+        stretches.append(stretch)
+    return stretches
