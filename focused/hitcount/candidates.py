@@ -23,6 +23,7 @@ class Candidate:
     line: Line
     tokens: list[Token]
     position: int  # of the number or the negation among the tokens
+    place: str  # the tag and class of its block
 
     @property
     def token(self) -> Token:
@@ -44,28 +45,29 @@ class Candidate:
     def qualifier(self) -> Qualifier:
         if self.in_words:
             return "exact"
-        before, after, second = (token_at(self.tokens, self.position + i) for i in (-1, 1, 2))
-        mark = self.line.text[before.start : before.end]
-        if "more" in before.roles | after.roles or "plus" in after.roles:
-            return "at_least"
-        if "more" in second.roles and not NOUNS.isdisjoint(after.roles):
-            return "at_least"
-        if "greater" in before.roles and before.end == self.token.start:
-            return "at_least"
-        if "first" in before.roles:
+        second, before, after, third = (
+            token_at(self.tokens, self.position + offset) for offset in (-2, -1, 1, 2)
+        )
+        if (
+            not before.roles.isdisjoint(("more", "first"))
+            or not after.roles.isdisjoint(("more", "plus"))
+            or ("more" in third.roles and not NOUNS.isdisjoint(after.roles))  # 100件以上
+            or ("greater" in before.roles and before.end == self.token.start)
+        ):
             return "at_least"
         if (
-            "about" in token_at(self.tokens, self.position - 2).roles
-            and "total" not in before.roles
+            self.token.scaled
+            or "about" in before.roles
+            or ("about" in second.roles and second.end == before.start)  # 約有 100
+            or self.line.text[before.start : before.end] == "~"
         ):
-            is_filler = not before.roles - {"found"} and before.kind == "word"
-            return "about" if is_filler else "exact"
-        return "about" if "about" in before.roles or mark == "~" or self.token.scaled else "exact"
+            return "about"
+        return "exact"
 
     @property
     def template(self) -> str:
         """The line without what changes from one query to the next, this number marked."""
-        parts = []
+        parts = [self.place]
         for token in self.tokens:
             if token is self.token:
                 parts.append("<>")
@@ -85,9 +87,11 @@ def find_candidates(page: Page, queries: list[str]) -> list[Candidate]:
         if len(positions) > MAX_PER_LINE:
             positions.sort(key=lambda index: not _is_near_clue(tokens, index))
             positions = sorted(positions[:MAX_PER_LINE])
-        if not page.blocks[listed.block].hidden:
+        block = page.blocks[listed.block]
+        if not block.hidden:
             positions += [i for i in range(len(tokens)) if _says_none(tokens, i)][:1]
-        candidates += [Candidate(listed, line, tokens, position) for position in positions]
+        place = f"{block.element.tag!s:.20}.{block.element.get('class', ''):.60}"
+        candidates += [Candidate(listed, line, tokens, position, place) for position in positions]
     return candidates
 
 

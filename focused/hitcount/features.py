@@ -11,7 +11,7 @@ from focused.hitcount.layout import layout_features
 from focused.hitcount.lexicon import lexicon
 from focused.hitcount.query import MAX_QUERY_LENGTH, query_in_search_box, query_in_url
 from focused.hitcount.region import find_region
-from focused.hitcount.wording import Features, wording_features
+from focused.hitcount.wording import Features, is_hopeless, wording_features
 from focused.page import Page
 from focused.text.numbers import find_numbers
 
@@ -29,13 +29,16 @@ def describe(page: Page, query: str | None) -> Described:
     own_query = query_in_url(page.url) or query_in_search_box(page)
     queries = [" ".join(q[:MAX_QUERY_LENGTH].split()) for q in (own_query, query) if q]
     candidates = find_candidates(page, queries)
-    if not candidates:
+    worded = [(candidate, wording_features(candidate)) for candidate in candidates]
+    worded = [(candidate, row) for candidate, row in worded if not is_hopeless(row)]
+    if not worded:
         return Described([], [], own_query or query)
+    candidates = [candidate for candidate, _ in worded]
     region = find_region(page)
     title = (page.title or "")[:_TITLE_LENGTH]
     shared = _page_features(page, title, own_query)
     in_title = {number.value for number in find_numbers(title)}
-    rows = [wording_features(c) | layout_features(c, page, region) | shared for c in candidates]
+    rows = [row | layout_features(c, page, region) | shared for c, row in worded]
     for candidate, row in zip(candidates, rows, strict=True):
         row["value in title"] = candidate.value in in_title
         row["is the title"] = len(candidate.line.text) > 12 and candidate.text in title

@@ -8,12 +8,15 @@ import math
 import re
 
 from focused.hitcount.candidates import Candidate
+from focused.hitcount.lexicon import lexicon
+from focused.hitcount.lines import is_hidden
 from focused.hitcount.region import Region
 from focused.hitcount.wording import Features
 from focused.page import Page
 from focused.page.model import Element
 
 _ANCESTORS = 6
+_NEIGHBOURS = 3  # blocks on each side
 _NAMES = {
     "count": "count(?!r|d|y)|total|hits|found|amount|stats|num(?:ber)?(?![a-z])|anzahl|treffer",
     "result": "result|search|serp|query|listing|busca|such",
@@ -35,6 +38,7 @@ _TAG_KINDS = {
     **dict.fromkeys(("li", "dd", "dt"), "list item"),
     **dict.fromkeys(("button", "label", "summary"), "control"),
     "a": "link",
+    "sup": "footnote",
 }
 _COLOUR = re.compile(r"(?<![-\w])color\s*:\s*([^;]+)", re.IGNORECASE)
 
@@ -47,7 +51,7 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
     chain = [*reversed(inline[-3:]), block.element]
     features: Features = {
         "zone " + block.zone: 1,
-        "hidden": block.hidden,
+        "hidden": block.hidden or is_hidden(inline),
         "offset": block.start / len(page.text),
         "link share": block.link_length / len(block.text),
         "joined": candidate.listed.first < candidate.listed.last,
@@ -64,6 +68,8 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
             break
         for name in _named(f"{element.get('class', '')[:200]} {element.get('id', '')[:200]}"):
             features.setdefault("named " + name, 1 / (1 + max(distance, 0)))
+    features["repeats"] = max(map(_repeats, (block.element, *above[:4])))
+    _add_neighbours(features, page, index)
     _add_colours(features, candidate, chain + above[:2])
     if region:
         _add_region(features, candidate, region)
@@ -74,6 +80,32 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
 def _named(names: str) -> tuple[str, ...]:
     lower = names.lower()
     return tuple(name for name, pattern in _NAME_PATTERNS.items() if pattern.search(lower))
+
+
+def _repeats(element: Element) -> int:
+    """How many of its two neighbours look the same, as a record's or a facet's do."""
+    name, tag = element.get("class"), element.tag
+    if not name and tag not in ("li", "article"):
+        return 0
+    neighbours = (element.getprevious(), element.getnext())
+    return sum(e is not None and e.tag == tag and e.get("class") == name for e in neighbours)
+
+
+def _add_neighbours(features: Features, page: Page, index: int) -> None:
+    """A total stands under the page's heading, beside the controls that sort and filter."""
+    for at in range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(page.blocks))):
+        block, closeness = page.blocks[at], 1 / max(abs(at - index), 1)
+        if block.element.tag == "h1" and at < index:
+            features["near h1"] = closeness
+        if at != index and len(block.text) <= 40:
+            for name in _label_features(block.text):
+                features[name] = max(features.get(name, 0), closeness)
+
+
+@functools.lru_cache(maxsize=4_096)
+def _label_features(text: str) -> tuple[str, ...]:
+    roles = lexicon().roles_in(text) & {"sort", "result", "cart", "other"}
+    return tuple("near " + role for role in roles)
 
 
 def _colour(element: Element) -> str | None:

@@ -20,6 +20,7 @@ UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:'[^\W\d_{UNSPACED}]{{1,2}}\b)?")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LONGEST_PHRASE = 3  # words
+_FUSED = re.compile("[a-z]{3}(?=[A-Z][a-z])")  # the texts of two elements: resultsSort
 _SHORTEST_STEM = 3
 _LONGEST_WORD = 40
 
@@ -53,10 +54,14 @@ class Lexicon:
 
     def _word(self, written: str) -> Clue:
         word = fold(written[:_LONGEST_WORD])
-        clue = self._clues.get(word, NO_CLUE)
+        exact = clue = self._clues.get(word, NO_CLUE)
         for length in range(_SHORTEST_STEM, len(word) + 1):
-            if stem := self._clues.get(word[:length] + "*"):
+            stem = self._clues.get(word[:length] + "*")
+            # A listed word keeps its meaning, whatever a stem of another language would make of it.
+            if stem and (exact is NO_CLUE or stem.roles & exact.roles):
                 clue = _merge(clue, stem)
+        if clue is NO_CLUE and (fused := _FUSED.search(written, 0, _LONGEST_WORD)):
+            return self.word(written[: fused.end()])
         return clue
 
     def phrase(self, folded: str) -> Clue | None:
@@ -69,11 +74,14 @@ class Lexicon:
 
     @functools.cached_property
     def negation_words(self) -> frozenset[str]:
-        return frozenset(word for word in self._negations if not word.endswith("*"))
+        """Spelled as they come out of `text.lower().split()`."""
+        words = {word for word in self._negations if not word.endswith("*")}
+        words |= {word.replace("'", "’") for word in words}
+        return frozenset(word + mark for word in words for mark in ("", ".", "!", ","))
 
     @functools.cached_property
     def negation_parts(self) -> re.Pattern[str]:
-        """Matches the negations that are not whole words. None of them is plain ASCII text."""
+        """Matches the negations that are stems or stand inside a run of letters."""
         parts = (w for w in self._negations if w.endswith("*") or UNSPACED_RUN.match(w))
         return _any_of([part.rstrip("*") for part in parts])
 
@@ -82,7 +90,7 @@ class Lexicon:
         words = WORD.findall(text)
         if not text.isascii() and UNSPACED_RUN.search(text):
             words += self.unspaced.findall(text)
-        return {role for clue in map(self.word, words) for role in clue.roles}
+        return {role for roles, _ in map(self.word, words) for role in roles}
 
 
 def _merge(one: Clue, other: Clue) -> Clue:

@@ -16,6 +16,7 @@ _APART = frozenset(
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASSES = frozenset({"hidden", "hide", "is-hidden", "ng-hide"})
+_FIGURE = re.compile("[1-9]")
 _SCALES = frozenset("kKM万萬亿億千만")
 
 
@@ -41,8 +42,10 @@ def read_line(blocks: tuple[Block, ...]) -> Line:
     pieces: list[Piece] = []
     for block in blocks:
         found = _pieces_of(block)
-        shown = [piece for piece in found if not any(map(_hides, piece.within))]
-        for number, piece in enumerate(found if block.hidden or not shown else shown):
+        shown = [piece for piece in found if not is_hidden(piece.within)]
+        # Hidden words and zeros await a script. A hidden figure may be meant for another screen.
+        keeps_all = not shown or any(_FIGURE.search(p.text) for p in found if p not in shown)
+        for number, piece in enumerate(found if keeps_all else shown):
             if pieces:
                 gap = _gap(pieces[-1].text, piece.text) if number else "  "
                 piece = Piece(gap + piece.text, piece.within)
@@ -58,6 +61,10 @@ def _gap(left: str, right: str) -> str:
         return ""
     is_ending = last.isalpha() and first.islower() and len(right.split()[0]) <= 2
     return "" if is_ending or not (last.isascii() or first.isascii()) else " "
+
+
+def is_hidden(within: tuple[Element, ...]) -> bool:
+    return any(map(_hides, within))
 
 
 def _hides(element: Element) -> bool:

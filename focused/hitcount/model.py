@@ -1,4 +1,4 @@
-"""The classifier as data: decision trees whose leaves add up to log odds."""
+"""The classifier as data: a weight for each feature and decision trees, adding up to log odds."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import functools
 import gzip
 import json
 import math
+import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,29 +23,33 @@ MAX_MODEL_BYTES = 20_000_000  # unpacked
 
 # A leaf's value, or (feature, threshold, node for values up to it, node for those above).
 Node = Any
-_TREES_A_STAGE = 20
-_HOPELESS = -5.5  # log odds from which the remaining trees do not bring a candidate back
+_HOPELESS = -6.0  # log odds from which the trees are not asked
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
     bias: float
+    weights: Mapping[str, float]
     trees: tuple[Node, ...]
 
     def probability(self, features: Mapping[str, float]) -> float:
         """A feature that is absent is 0."""
-        odds, value_of = self.bias, features.get
-        for start in range(0, len(self.trees), _TREES_A_STAGE):
-            for node in self.trees[start : start + _TREES_A_STAGE]:
+        value_of, weight_of = features.get, self.weights.get
+        odds = self.bias + sum([weight_of(name, 0) * value for name, value in features.items()])
+        if odds > _HOPELESS:
+            for node in self.trees:
                 while type(node) is tuple:
                     node = node[2] if value_of(node[0], 0) <= node[1] else node[3]
                 odds += node
-            if odds < _HOPELESS:
-                break
         return 0.5 + math.tanh(odds / 2) / 2
 
     def to_bytes(self) -> bytes:
-        content = {"format": FORMAT, "bias": self.bias, "trees": self.trees}
+        content = {
+            "format": FORMAT,
+            "bias": self.bias,
+            "weights": self.weights,
+            "trees": self.trees,
+        }
         return gzip.compress(json.dumps(content, separators=(",", ":")).encode(), mtime=0)
 
     @classmethod
@@ -53,7 +58,8 @@ class Model:
             content = json.loads(zlib.decompressobj(wbits=31).decompress(data, MAX_MODEL_BYTES))
             if content["format"] != FORMAT:
                 raise ValueError(f"its format is {content['format']!r}, not {FORMAT}")
-            return cls(float(content["bias"]), tuple(map(_node, content["trees"])))
+            weights = {name: float(weight) for name, weight in dict(content["weights"]).items()}
+            return cls(float(content["bias"]), weights, tuple(map(_node, content["trees"])))
         except (ValueError, KeyError, TypeError, RecursionError, zlib.error) as error:
             raise InputError(
                 f"{name} is not a hit-number model ({error}): train it again or delete it"
@@ -75,13 +81,18 @@ def user_model_path() -> Path:
 
 def current_model() -> Model:
     """The user's model if FOCUSED_HOME holds one, else the shipped one."""
-    path = user_model_path()
+    path = _path_for(os.environ.get("FOCUSED_HOME"))
     try:
         return _user_model(path, path.stat().st_mtime_ns)
     except (FileNotFoundError, NotADirectoryError):
         return shipped_model()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+@functools.lru_cache(maxsize=1)
+def _path_for(home: str | None) -> Path:
+    return user_model_path()
 
 
 @functools.lru_cache(maxsize=1)

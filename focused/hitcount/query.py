@@ -37,10 +37,11 @@ def query_in_search_box(page: Page) -> str | None:
         if not value or kind not in ("text", "search"):
             continue
         name = field.get("name", "")
-        if kind == "search" or (_FIELD.search(name) and not (name == "p" and value.isdecimal())):
-            # Older sites keep a prompt such as "Search..." in the box.
-            if "search" not in lexicon().roles_in(value[:MAX_QUERY_LENGTH]):
-                return value[:MAX_QUERY_LENGTH]
+        if kind != "search" and (not _FIELD.search(name) or (name == "p" and value.isdecimal())):
+            continue
+        # Older sites keep a prompt such as "Search..." in the box.
+        if "search" not in lexicon().roles_in(value[:MAX_QUERY_LENGTH]):
+            return value[:MAX_QUERY_LENGTH]
     return None
 
 

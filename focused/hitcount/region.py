@@ -9,9 +9,9 @@ from typing import NamedTuple
 from focused.page import Block, Page
 from focused.page.model import Element
 
-_SAMPLES = 24
+_SAMPLES = 16
 _MAX_CLIMB = 14  # from a block up to the list that it lies in
-_MAX_RECORDS = 1_000
+_MAX_RECORDS = 250
 
 
 class Region(NamedTuple):
@@ -29,38 +29,36 @@ def find_region(page: Page) -> Region | None:
     content = content or list(range(len(blocks)))
     samples = content[:: len(content) // _SAMPLES + 1]
     groups: dict[tuple[Element, object], dict[Element, int]] = defaultdict(dict)
-    reached: dict[tuple[Element, object], list[int]] = defaultdict(list)
+    reached: dict[tuple[Element, object], int] = defaultdict(int)
     for index in samples:
         element = blocks[index].element
         if element.tag == "option":
             continue
         for parent in itertools.islice(element.iterancestors(), _MAX_CLIMB):
             key = (parent, element.tag)
-            reached[key].append(index)
+            reached[key] += 1
             if element in groups[key]:
                 break  # an earlier sample has been this way
             groups[key][element] = index
             element = parent
-    if not groups:
-        return None
 
     def weight(key: tuple[Element, object]) -> int:
-        alike = max(Counter(map(_kind, groups[key])).values()) if len(groups[key]) > 2 else 1
-        return (alike + len(groups[key])) * len(reached[key])
+        kinds = [_kind(element) for element in groups[key]]
+        return (max(map(kinds.count, kinds)) + len(kinds)) * reached[key]
 
-    key = max(groups, key=weight)
-    if len(groups[key]) < 2:
+    key = max((key for key, group in groups.items() if len(group) > 1), key=weight, default=None)
+    if key is None:
         return None
     parent, tag = key
     kind = Counter(map(_kind, groups[key])).most_common(1)[0][0]
     children = itertools.islice(parent, _MAX_RECORDS)
     records = [child for child in children if child.tag == tag and _kind(child) == kind]
     inside = [index for element, index in groups[key].items() if _kind(element) == kind]
-    members = set(records)
+    members = {*records, *(element for element in groups[key] if _kind(element) == kind)}
     step = 2 * (len(blocks) // _SAMPLES + 1)
     first = _edge(blocks, members, inside[0], max(inside[0] - step, -1))
     last = _edge(blocks, members, inside[-1], min(inside[-1] + step, len(blocks)))
-    return Region(first, last, len(records), len(reached[key]) / len(samples), tag == "p")
+    return Region(first, last, len(records), reached[key] / len(samples), tag == "p")
 
 
 def _kind(element: Element) -> str:

@@ -15,9 +15,10 @@ def token_at(tokens: list[Token], index: int) -> Token:
 
 def rule_out(tokens: list[Token], text: str) -> list[Token]:
     """The tokens with each range made one, and impossible numbers marked as dropped."""
-    _drop_codes(tokens, text)
-    _drop_sequences(tokens)
-    tokens = _join_ranges(tokens)
+    if sum([token.kind in ("number", "dropped") for token in tokens]) > 1:
+        _drop_codes(tokens, text)
+        _drop_sequences(tokens)
+        tokens = _join_ranges(tokens)
     for index, token in enumerate(tokens):
         if token.kind == "number" and _is_no_count(tokens, index, text):
             token.kind = "dropped"
@@ -56,9 +57,8 @@ def _drop_sequences(tokens: list[Token]) -> None:
             continue
         run = runs[-1]
         follows_of = "of" in token_at(tokens, index - 1).roles
-        if token.kind != "number" or follows_of or _is_counted(tokens, index):
-            runs.append([])
-        elif "to" in token_at(tokens, index + 1).roles:
+        starts_range = "to" in token_at(tokens, index + 1).roles
+        if token.kind != "number" or follows_of or starts_range or _is_counted(tokens, index):
             runs.append([])
         elif run and (token.value == run[-1].value + 1 or _skips_ahead(tokens, index, run)):
             run.append(token)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 
 from focused.hitcount.candidates import Candidate
@@ -39,11 +38,24 @@ def wording_features(candidate: Candidate) -> Features:
     return features
 
 
+def is_hopeless(features: Features) -> bool:
+    """Whether the wording leaves nothing that the page's layout could make up for."""
+    if features["strength"] or features.get("whole of a range"):
+        return features["strength"] < 2 and features["unknown words"] > 14
+    counts_something_else = features.get("right other") == 1 or features.get("right page") == 1
+    return (
+        features["unknown words"] > 8
+        or features.get("left page") == 1
+        or (counts_something_else and not features.get("right result"))
+        or bool(features.get("has cart"))
+    )
+
+
 def _characters(candidate: Candidate) -> Features:
     text, value = candidate.line.text, candidate.value
-    kinds = Counter([token.kind for token in candidate.tokens])
+    kinds = [token.kind for token in candidate.tokens]
     numbers = [token.value for token in candidate.tokens if token.kind == "number"]
-    words = kinds["word"]
+    words = kinds.count("word")
     plain = sum(token.kind == "word" and not token.roles for token in candidate.tokens)
     written = text[candidate.token.start : candidate.token.end]
     return {
@@ -51,10 +63,10 @@ def _characters(candidate: Candidate) -> Features:
         "unknown words": plain,
         "clue share": 1 - plain / words if words else 0,
         "numbers": len(numbers),
-        "ranges": kinds["range"],
-        "dropped numbers": kinds["dropped"],
+        "ranges": kinds.count("range"),
+        "dropped numbers": kinds.count("dropped"),
         "digit share": sum(map(str.isdecimal, text)) / len(text),
-        "words before": sum(t.kind == "word" for t in candidate.tokens[: candidate.position]),
+        "words before": kinds[: candidate.position].count("word"),
         "magnitude": math.log10(value + 1),
         "is largest": value >= max(numbers, default=0),
         "is grouped": not written.isdecimal() and not candidate.in_words,
@@ -130,7 +142,7 @@ def _strength(features: Features) -> float:
     def near(name: str, least: float = 0.5) -> bool:
         return features.get(name, 0) >= least
 
-    if near("has cart"):
+    if near("has cart") and (near("in words") or not near("has found")):
         return 0
     if near("whole of a range", 2) or near("before its part", 2):
         return 0 if near("right other", 1) or near("left per") else 3
@@ -139,7 +151,8 @@ def _strength(features: Features) -> float:
     if near("in words"):
         if near("has question") or near("left doubt", 0.2) or near("left page"):
             return 0
-        return sum(near("has " + role) for role in ("result", "found", "search"))
+        named = near("right noun", 1 / 3) or near("left noun", 1 / 3)
+        return min(3, named + sum(near("has " + role) for role in ("result", "found", "search")))
     if near("right per") and near("right page", 1 / 4) and near("is round"):
         return 0
     if near("left page", 1) or near("left per") or (near("left action", 1) and near("is round")):

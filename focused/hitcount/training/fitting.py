@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from focused.errors import InputError
@@ -21,7 +22,7 @@ from focused.page import parse_page
 Classifier = Literal["ensemble", "tree"]
 GENERATED_PAGES = 4_000
 _REAL_WEIGHT = 3.0  # of a saved page against a generated one
-_LEARNING_RATE = 0.1
+_LEARNING_RATE = 0.15
 
 
 class Example(NamedTuple):
@@ -70,30 +71,41 @@ def _entropy_tree(table: Any, truths: Any, weights: Any, names: list[str]) -> Mo
         wrong, right = tree.value[node][0] * tree.weighted_n_node_samples[node]
         return math.log((right + 0.5) / (wrong + 0.5))
 
-    return Model(0.0, (_export(tree, 0, names, log_odds),))
+    return Model(0.0, {}, (_export(tree, 0, names, np.ones(len(names)), log_odds),))
 
 
 def _boost(table: Any, truths: Any, weights: Any, names: list[str]) -> Model:
+    """The trees correct a logistic regression, which carries over to unseen wordings better."""
+    scales = np.abs(table).max(axis=0)
     learner = GradientBoostingClassifier(
-        init="zero",
-        n_estimators=160,
+        init=LogisticRegression(C=0.5, max_iter=500),
+        n_estimators=80,
         learning_rate=_LEARNING_RATE,
-        max_depth=6,
+        max_depth=5,
         min_samples_leaf=15,
-        max_features=0.15,
+        max_features=0.1,
         subsample=0.7,
         random_state=0,
-    ).fit(table, truths, sample_weight=weights)
+    ).fit(table / scales, truths, sample_weight=weights)
 
     def export(tree: Any) -> Node:
-        return _export(tree, 0, names, lambda node: _LEARNING_RATE * tree.value[node][0][0])
+        return _export(tree, 0, names, scales, lambda at: _LEARNING_RATE * tree.value[at][0][0])
 
-    return Model(0.0, tuple(export(stage[0].tree_) for stage in learner.estimators_))
+    start = learner.init_
+    return Model(
+        round(float(start.intercept_[0]), 4),
+        {name: round(float(w), 5) for name, w in zip(names, start.coef_[0] / scales, strict=True)},
+        tuple(export(stage[0].tree_) for stage in learner.estimators_),
+    )
 
 
-def _export(tree: Any, node: int, names: list[str], leaf: Callable[[int], float]) -> Node:
-    low, high = tree.children_left[node], tree.children_right[node]
-    if low == high:
+def _export(
+    tree: Any, node: int, names: list[str], scales: Any, leaf: Callable[[int], float]
+) -> Node:
+    children = tree.children_left[node], tree.children_right[node]
+    if children[0] == children[1]:
         return round(float(leaf(node)), 4)
-    split = names[tree.feature[node]], round(float(tree.threshold[node]), 5)
-    return (*split, _export(tree, low, names, leaf), _export(tree, high, names, leaf))
+    feature = tree.feature[node]
+    threshold = round(float(tree.threshold[node] * scales[feature]), 5)
+    low, high = (_export(tree, child, names, scales, leaf) for child in children)
+    return (names[feature], threshold, low, high)

@@ -73,7 +73,9 @@ class Furniture:
     def header(self, query: str) -> str:
         cart = ""
         if self.chance(0.25):
-            count = self.phrases.fill(self.random.choice(["0 {x}", "0 items", "{d} items", "(0)"]))
+            count = self.phrases.fill(
+                self.random.choice(["0 {x}", "0 items", "{d} items", "0 {x} {W}"])
+            )
             count = self.link(count) if self.chance(0.5) else count
             cart = f"<div{self.named(['cart', 'header-basket', 'minicart'], 0.85)}>{count}</div>"
         form = f'<form action="/find"><input name="q" value="{query}"></form>'
@@ -85,7 +87,16 @@ class Furniture:
         return self.box(content, ["footer"], "footer div")
 
     def facets(self) -> str:
-        shape = self.random.choice(["{W} ({n})", "{W} {n} {x}", "{X} {w} ({n})", "{W} ({n} {x})"])
+        shape = self.random.choice(
+            [
+                "{W} ({n})",
+                "{W} {n} {x}",
+                "{W} {x} {n}",
+                "{X} {w} ({n})",
+                "{W} ({n} {x})",
+                "({n}) {W} {x}",
+            ]
+        )
         counts = [self.random.randint(1, self.phrases.total + 9) for _ in range(6)]
         texts = [self.phrases.fill(shape, count) for count in counts[: self.random.randint(2, 6)]]
         item = self.random.choice(["<li><a href='?f'>{}</a></li>", "<li><label>{}</label></li>"])
@@ -122,6 +133,10 @@ class Furniture:
                 content += f"<div>{phrases.fill(line)}</div>"
             records.append(item.format(name, content))
         return f"<{outer}{self.named(['results', 'grid', 'list'])}>{''.join(records)}</{outer}>"
+
+    def sorter(self) -> str:
+        label = self.random.choice(["Sort by", "Filters", "Relevance", "Ordenar", "Sortierung"])
+        return f"<div>{label}<select><option>{self.phrases.words(1)}</option></select></div>"
 
     def pager(self) -> str:
         return self.box(self.phrases.fill("{s}") + " " + self.link("»"), ["pager"], "div nav")

@@ -80,13 +80,16 @@ def _results(parts: Furniture) -> str:
         return parts.tabs(with_total=True) + records + parts.pager()
     if parts.chance(0.02):
         return phrases.fill("<h1>{W} <span class='count'>({n})</span></h1>") + records
-    statement = _statement(parts, phrases.template("total"))
+    is_terse = parts.chance(0.15) and phrases.language not in ("zh", "ja", "ko")
+    statement = _statement(parts, "{n} {x}" if is_terse else phrases.template("total"))
+    if parts.chance(0.35):
+        statement = statement + parts.sorter() if parts.chance(0.7) else parts.sorter() + statement
     place = parts.random.choices(["above", "below", "both"], [70, 12, 18])[0]
     above = parts.some_noise(1) + (statement if place != "below" else "") + parts.some_noise(1)
     if parts.chance(0.1):
         above += parts.tabs(with_total=parts.chance(0.5))
     if parts.chance(0.25):
-        above += parts.facets() if parts.chance(0.5) else parts.menu(25)
+        above += parts.facets() if parts.chance(0.5) else parts.menu(90)
     below = (statement if place != "above" else "") + (parts.pager() if phrases.pages > 1 else "")
     return f"<h1>{phrases.words(2)}</h1>{above}{records}{below}{parts.some_noise(1)}"
 
@@ -107,6 +110,7 @@ def _no_results(parts: Furniture) -> str:
 def _listing(parts: Furniture) -> str:
     records = parts.records(parts.phrases.size)
     heading = f"<h1>{parts.phrases.words(2)}</h1>"
+    heading += parts.sorter() if parts.chance(0.35) else ""
     return heading + parts.some_noise(2) + records + parts.pager() + parts.some_noise(1)
 
 

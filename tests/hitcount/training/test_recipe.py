@@ -1,0 +1,100 @@
+import gzip
+import json
+
+import pytest
+
+from focused.errors import InputError
+from focused.hitcount import read_hits
+from focused.hitcount.model import MODEL_FILE, Model
+from focused.hitcount.training.fitting import example_of
+from focused.hitcount.training.generator import generated_pages
+from focused.hitcount.training.labelled import read_labelled
+from focused.hitcount.training.recipe import train
+from focused.hitcount.training.validation import folds_by_site
+from focused.page import parse_page
+
+
+def page(number):
+    return f"<h1>Holdings</h1><p>Showing 1-10 of {number + 500} results</p><p>Total: {number}</p>"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Pages whose labels disagree with the shipped model, so that it shows which one is used."""
+    rows = []
+    for number in range(101, 141):
+        (tmp_path / f"{number}.html").write_text(page(number))
+        rows.append({"file": f"{number}.html", "site": f"site{number % 8}", "count": number})
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return tmp_path
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOCUSED_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def value_read():
+    return read_hits(parse_page(page(177).encode())).hit_count["value"]
+
+
+@pytest.mark.parametrize("classifier", ["ensemble", "tree"])
+def test_the_trained_model_is_used_until_it_is_deleted(folder, home, classifier):
+    report = train(folder, classifier=classifier, generated_pages=0)
+    assert (report["sites_left_out"]["exact"], report["shipped_model"]["exact"]) == (1, 0)
+    assert value_read() == 177
+    (home / MODEL_FILE).unlink()
+    assert value_read() == 677
+
+
+def test_a_model_saved_elsewhere_is_not_used(folder, home):
+    train(folder, folder / "model.gz", classifier="tree", generated_pages=20)
+    assert Model.from_bytes((folder / "model.gz").read_bytes(), "model").trees
+    assert value_read() == 677
+
+
+@pytest.mark.parametrize("content", [b"", b"text", gzip.compress(b'{"format": 99}')])
+def test_a_damaged_model_is_named(home, content):
+    home.mkdir()
+    (home / MODEL_FILE).write_bytes(content)
+    with pytest.raises(InputError, match=f"{MODEL_FILE} is not a hit-number model"):
+        value_read()
+
+
+def test_each_site_is_left_out_once(folder):
+    folds = folds_by_site([example_of(label) for label in read_labelled(folder)])
+    assert len(folds) == 5
+    assert sorted(site for fold in folds for site in fold) == [f"site{i}" for i in range(8)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_labels_as_people_save_them(folder, encoding):
+    line = '{"file": "101.html", "url": "https://www.example.org/a", "count": "1,259"}'
+    (folder / "labels.jsonl").write_bytes(f"\r\n{line}\r\n\r\n".encode(encoding))
+    (label,) = read_labelled(folder)
+    assert (label.site, label.count) == ("example.org", 1259)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{file: 1}", "not JSON"),
+        ('{"file": "101.html"}', '"count" is missing'),
+        ('{"file": "101.html", "count": -3}', "whole number"),
+        ('{"file": "101.html", "count": 1.259}', "whole number"),
+        ('{"file": "gone.html", "count": 3}', "cannot read"),
+    ],
+)
+def test_a_bad_label_names_its_line(folder, line, cause):
+    (folder / "labels.jsonl").write_text(f"\n{line}")
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        train(folder)
+
+
+def test_generated_pages_repeat_and_nearly_all_offer_their_total():
+    pages = list(generated_pages(100))
+    assert pages[:5] == list(generated_pages(5))
+    stated = [example_of(label) for label in pages if label.count is not None]
+    offered = [e for e in stated if e.label.count in [c.value for c in e.described.candidates]]
+    assert len(offered) > 0.9 * len(stated) > 40
