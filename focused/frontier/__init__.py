@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from focused.errors import InputError
+from focused.frontier.learning import Learner
 from focused.frontier.model import Lead, Verdict, Visit
 from focused.frontier.queues import BreadthFirst, TwoQueues
 from focused.frontier.sites import Near, Sites
@@ -11,7 +14,11 @@ from focused.relevance import Topic
 
 __all__ = ["GOALS", "STRATEGIES", "Lead", "Strategy", "Verdict", "Visit", "make_strategy"]
 
-_BY_NAME = {"learn": TwoQueues, "paper": TwoQueues, "bfs": BreadthFirst}
+_BY_NAME: dict[str, Callable[[Topic, Sites], Strategy]] = {
+    "learn": Learner,
+    "paper": TwoQueues,
+    "bfs": BreadthFirst,
+}
 
 STRATEGIES = tuple(_BY_NAME)
 GOALS = ("addresses", "forms")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import itertools
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from focused.frontier.model import Json, Lead, Verdict, Visit
 from focused.frontier.reverse import link_scores
@@ -37,16 +37,23 @@ class HeapStrategy(Strategy):
         """Set each new lead's queue, priority and reason."""
 
     def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
-        lead = Lead(url, depth, parent, source)
-        if source == "seed":
-            lead.queue, lead.priority, lead.reason = "high", SEED_PRIORITY, "a seed"
-        elif source == "redirect":
-            lead.priority = self._taken.get(parent or "", SEED_PRIORITY if depth == 0 else 0.5)
-            lead.queue, lead.reason = "high" if lead.priority >= 0.5 else "low", "a redirect"
-        else:
-            self._rank([lead], Digest.of_url(url, text, self._topic, self._language), 0.0)
-        self._hold([lead])
-        return lead
+        return self.offer_many([(url, text)], source=source, depth=depth, parent=parent)[0]
+
+    def offer_many(
+        self, entries: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
+    ) -> list[Lead]:
+        """`offer` for URLs with their texts, many times faster. Returns a lead for each URL."""
+        digest = Digest.of_urls(dict(entries), self._topic, self._language)
+        leads = [Lead(url, depth, parent, source) for url in digest.urls]
+        self._rank(leads, digest, 0.0)
+        for lead in leads:
+            if source == "seed":
+                lead.queue, lead.priority, lead.reason = "high", SEED_PRIORITY, "a seed"
+            elif source == "redirect":
+                lead.priority = self._taken.get(parent or "", 0.5)
+                lead.queue, lead.reason = "high" if lead.priority >= 0.5 else "low", "a redirect"
+        self._hold(leads)
+        return leads
 
     def restore(self, leads: Iterable[Lead]) -> None:
         self._hold(lead for lead in leads if lead.url not in self._held)
@@ -109,7 +116,7 @@ class HeapStrategy(Strategy):
         return {"sites": self._sites.state()}
 
     def load_state(self, state: Json) -> None:
-        self._sites.load_state((state or {}).get("sites", {}))
+        self._sites.load_state((state or {}).get("sites", []))
 
     def _hold(self, leads: Iterable[Lead]) -> list[Lead]:
         """Take in, and return, the leads that are new or outrank the one held."""
@@ -153,7 +160,8 @@ class TwoQueues(HeapStrategy):
         return super().pick(count, is_ready)
 
     def _rank(self, leads: list[Lead], digest: Digest, page_score: float) -> None:
-        for lead, url_score in zip(leads, link_scores(digest.links, "url_match"), strict=True):
+        url_scores = link_scores(digest.links, "url_match", profiled=bool(self._topic.profile))
+        for lead, url_score in zip(leads, url_scores, strict=True):
             if url_score >= RELEVANT or page_score >= RELEVANT:
                 lead.queue, lead.priority = "high", 0.5 + (url_score + page_score) / 4
                 by_url = url_score >= RELEVANT

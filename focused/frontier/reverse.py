@@ -44,7 +44,7 @@ class ReverseSearch:
 
     def add(self, url: str, text: str = "", parent: str | None = None) -> None:
         """One canonical URL, with its title in a feed or a search result if it has one."""
-        self._add_links(Digest.of_url(url, text, self._topic, self._language), parent)
+        self._add_links(Digest.of_urls({url: text}, self._topic, self._language), parent)
 
     def add_digest(self, seed_url: str, digest: dict[str, Any]) -> None:
         """A fetched seed page, and its links."""
@@ -81,7 +81,9 @@ def _record(name: str, site: _Site) -> dict[str, Any]:
     return {
         "site": name,
         "url": (relevant or ranked)[0],
-        "score": round(best * (0.7 + 0.2 * mass / (mass + 2) + 0.1 * len(relevant) / len(ranked)), 4),
+        "score": round(
+            best * (0.7 + 0.2 * mass / (mass + 2) + 0.1 * len(relevant) / len(ranked)), 4
+        ),
         "relevant": bool(relevant),
         "relevant_links": len(relevant),
         "irrelevant_links": len(ranked) - len(relevant),

@@ -47,6 +47,9 @@ class Sites:
     def get(self, name: str) -> Record:
         return self._records.get(name) or _UNSEEN
 
+    def has_seen(self, name: str) -> bool:
+        return name in self._records or name in self._shares
+
     def meets_goal(self, visit: Visit) -> bool:
         met = {"addresses": visit.has_address, "forms": visit.has_search_form}
         return met.get(self.goal or "", False)
@@ -133,7 +136,8 @@ class Sites:
 
     def _worth_keeping(self) -> list[tuple[str, Record]]:
         """Those that had a good page come first, and among equals the latest."""
-        return sorted(reversed(self._records.items()), key=lambda item: item[1].best < 0.5)
+        latest_first = list(self._records.items())[::-1]
+        return sorted(latest_first, key=lambda item: item[1].best < 0.5)
 
 
 _UNSEEN = Record()
@@ -142,4 +146,6 @@ _UNSEEN = Record()
 def _distance(point: tuple[float, float], near: Near) -> float:
     lat, lon, near_lat, near_lon = map(math.radians, (*point, *near[:2]))
     across = math.cos(lat) * math.cos(near_lat) * math.sin((lon - near_lon) / 2) ** 2
-    return 2 * _EARTH_KM * math.asin(min(1.0, math.sqrt(math.sin((lat - near_lat) / 2) ** 2 + across)))
+    return (
+        2 * _EARTH_KM * math.asin(min(1.0, math.sqrt(math.sin((lat - near_lat) / 2) ** 2 + across)))
+    )

@@ -12,7 +12,7 @@ from focused.relevance.links import LINK, describe_links, describe_urls
 from focused.relevance.packing import pack, unpack
 from focused.relevance.scoring import Match, Reading
 from focused.relevance.topic import Topic
-from focused.relevance.vocabulary import TERM_COUNT, Array
+from focused.relevance.vocabulary import ADDRESS_CUE, TERM_COUNT, Array
 
 PAGE_TERMS = 300
 MEANING_SIZE = 384
@@ -33,6 +33,7 @@ def digest_page(page: Page, topic: Topic) -> dict[str, Any]:
     digest: dict[str, Any] = {
         "match": [round(figure, 4) for figure in reading.match()],
         "language": page.language,
+        "contact": bool((reading.title & ADDRESS_CUE).any()),
         "terms": pack(terms, "<u2"),
         "counts": pack(counts, "<f2"),
         "links": [[link.url, link.anchor[:_ANCHOR_LENGTH], i] for i, link in enumerate(links)],
@@ -53,6 +54,7 @@ class Digest:
         digest = digest or {}
         self.match = Match(*digest.get("match", [0.0] * len(Match._fields)))
         self.language: str | None = digest.get("language")
+        self.is_contact = bool(digest.get("contact"))
         self.terms = unpack(digest.get("terms", ""), "<u2")
         self.counts = unpack(digest.get("counts", ""), "<f2")
         links = digest.get("links", ())
@@ -69,13 +71,13 @@ class Digest:
             self.link_meanings = vectors[(kept + 1) * embedded] * embedded[:, None]
 
     @classmethod
-    def of_url(cls, url: str, text: str, topic: Topic, language: str | None) -> Digest:
-        """As if an empty page linked the URL with this text."""
-        digest = cls(None)
-        digest.urls, digest.anchors = [url], [text[:_ANCHOR_LENGTH]]
-        digest.links = describe_urls([url], [text[:200]], topic, language)
-        if topic.embedder and text:
-            digest.link_meanings = topic.embedder.embed([text])
+    def of_urls(cls, texts: Mapping[str, str], topic: Topic, language: str | None) -> Digest:
+        """As if an empty page linked each URL with its text."""
+        digest, names = cls(None), [text[:200] for text in texts.values()]
+        digest.urls, digest.anchors = list(texts), [name[:_ANCHOR_LENGTH] for name in names]
+        digest.links = describe_urls(digest.urls, names, topic, language)
+        if topic.embedder and names:
+            digest.link_meanings = topic.embedder.embed(names)
         return digest
 
 

@@ -16,8 +16,9 @@ from focused.text import fold, stem
 
 NAME_TERMS = 6
 CONTEXT_TERMS = 16
-_CONTEXT_WORDS = 10  # on each side, for the query's own words
+_CONTEXT_WORDS, _PASSAGE_WORDS = 10, 50  # on each side, for the query's own words
 _MIN_HOST_PART = 5
+_FAR = 65_535
 _CAMEL_CASE = re.compile(r"[A-Z](?<=[a-z][A-Z])")
 
 # Each figure is in 0..1, and packed as 0..255.
@@ -29,6 +30,8 @@ LINK = np.dtype(
         ("url_match", "u1"),  # the share of the query in the URL
         ("name_match", "u1"),  # in the anchor, and in what the URL adds to the page's own
         ("context_match", "u1"),
+        ("passage_match", "u1"),
+        ("shape", "u1"),  # of the anchor: its capitals, digits and length. Not a figure.
         ("profile", "u1"),
         ("excluded", "u1"),
         ("menu", "u1"),
@@ -71,6 +74,8 @@ def describe_urls(
     for field, flag in (("addresses", ADDRESS_CUE), ("forms", FORM_CUE)):
         rows[field][name.places[name.codes & flag != 0]] = 255
     rows["profile"][name.places[name.codes & PROFILE != 0]] = 170
+    rows["offset"] = _FAR
+    rows["shape"] = [_shape(text) for text in anchors]
     _fill_names(rows, name)
     return rows
 
@@ -83,22 +88,24 @@ def describe_links(links: Sequence[Link], reading: Reading) -> Array:
     first = places.searchsorted([link.start for link in links])
     last = places.searchsorted([link.end for link in links])
     in_main = np.array([link.zone == "main" for link in links], bool)
-    rows["offset"] = first.clip(max=65_535)
+    rows["offset"] = first.clip(max=_FAR)
     rows["menu"] = 255 * ~in_main
     # A menu item's neighbours are other menu items: no context.
     has_context = in_main & np.array([link.start < MAX_TEXT_LENGTH for link in links], bool)
-    left, right = (first - _CONTEXT_WORDS).clip(min=0), (last + _CONTEXT_WORDS).clip(max=len(codes))
     counted = reading.weights > 0
 
-    def around(marks: Array) -> Array:
-        totals = np.zeros((len(marks), len(codes) + 1), np.int32)
-        totals[:, 1:] = (marks & counted).cumsum(axis=1)
-        found: Array = totals[:, right] - totals[:, last] + totals[:, first] - totals[:, left]
+    def around(marks: Array, reach: int) -> Array:
+        """For each row of marks, how many lie within reach of each link."""
+        bounds = np.array([first - reach, first, last, last + reach])
+        before = np.array([np.flatnonzero(row & counted).searchsorted(bounds) for row in marks])
+        found: Array = before[:, 1] - before[:, 0] + before[:, 3] - before[:, 2]
         return found * has_context
 
-    rows["context_match"] = 255 * (around(reading.hits) > 0).mean(axis=0)
+    if reading.hits.any():
+        rows["context_match"] = 255 * (around(reading.hits, _CONTEXT_WORDS) > 0).mean(axis=0)
+        rows["passage_match"] = 255 * (1 - 0.6 ** around(reading.hits, _PASSAGE_WORDS)).mean(axis=0)
     if reading.topic.profile:
-        nearby = around((codes & PROFILE != 0)[None])[0]
+        nearby = around((codes & PROFILE != 0)[None], _CONTEXT_WORDS)[0]
         rows["profile"] += (nearby.clip(max=3) * 28).astype(np.uint8)
     content = np.flatnonzero((codes % TERM_COUNT != 0) & counted)
     side = np.arange(CONTEXT_TERMS // 2)
@@ -107,6 +114,11 @@ def describe_links(links: Sequence[Link], reading: Reading) -> Array:
     after = content.searchsorted(last)[:, None] + side + len(side)
     rows["context"] = terms[np.hstack([before, after])] * has_context[:, None]
     return rows
+
+
+def _shape(anchor: str) -> int:
+    capitals = anchor[:1].isupper() + anchor.istitle()
+    return 1 + capitals + 3 * min(anchor.count(" "), 3) + 12 * anchor[:1].isdigit()
 
 
 def _readable(paths: list[str]) -> list[str]:

@@ -28,6 +28,8 @@ class Match(NamedTuple):
     density: float  # the terms' mean frequency, saturated
     least: float  # the rarest term's
     present: float  # the share of the terms that occur at all
+    focus: float  # their frequency, less saturated: high only if they are the page's subject
+    early: float  # how soon they come
     allowed: float  # 0 if the page holds an exclusion, low if it lacks a phrase
     fit: float  # with the profile; 1 without one
 
@@ -44,7 +46,8 @@ class Reading:
         by_block = np.array([0.0] + [_weight(block, has_main) for block in page.blocks])
         starts = np.array([block.start for block in page.blocks], np.intp)
         self.weights: Array = by_block[starts.searchsorted(self.text.places, "right")]
-        self.is_opening: Array = self.weights.cumsum() <= _OPENING_WORDS
+        self.words_before: Array = self.weights.cumsum()
+        self.is_opening: Array = self.words_before <= _OPENING_WORDS
         self.hits = topic.wanted(self.text.codes, page.language)
 
     def match(self) -> Match:
@@ -65,7 +68,12 @@ class Reading:
         # A mean of roots, so that an eye clinic is well under half a dental clinic.
         score = np.sqrt(1 - missing).mean() ** 2 * allowed * fit
         figures = (score, title.mean(), opening.mean(), density.mean(), density.min())
-        return Match(*map(float, figures), float(present.mean()), allowed, fit)
+        focus = counts / (counts + 2 + weights.sum() / 80)
+        before = np.array([self.words_before[row > 0.2].min(initial=1e4) for row in weighed])
+        early = 1 / (1 + before / 40)
+        return Match(
+            *map(float, (*figures, present.mean(), focus.mean(), early.mean())), allowed, fit
+        )
 
     def _fit(self) -> float:
         if not self.topic.profile:

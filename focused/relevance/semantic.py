@@ -13,7 +13,12 @@ from focused.relevance.vocabulary import Array
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
-_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MODEL_FILES = (
+    "onnx/model_quantized.onnx",
+    "onnx/model.onnx",
+    "model_quantized.onnx",
+    "model.onnx",
+)
 _MAX_TOKENS = 96
 _MAX_CACHED = 30_000
 _MAX_CACHED_LENGTH = 100

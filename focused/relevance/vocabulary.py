@@ -69,7 +69,9 @@ class Vocabulary(dict[bytes, bytes]):
         sizes = np.fromiter(map(len, found), np.intp, len(found)) // 8
         codes = np.frombuffer(b"".join(found), "<i8")
         # In an unspaced run, each word starts one character after the last.
-        return Tokens(codes, (starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(len(codes)))
+        return Tokens(
+            codes, (starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(len(codes))
+        )
 
     def read_all(self, texts: Sequence[str]) -> Tokens:
         codes, offsets = self.read("\n".join(texts))

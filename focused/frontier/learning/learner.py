@@ -1,0 +1,230 @@
+"""Algorithm 2 with feedback: every fetched page changes the chances of the waiting leads."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from focused.frontier.learning.graph import DROPPED, FETCHED, NO_PAGE, OPEN, PICKED, Graph
+from focused.frontier.learning.intake import Intake
+from focused.frontier.learning.links import LinkModel
+from focused.frontier.learning.pages import PageModel
+from focused.frontier.learning.picking import Picker
+from focused.frontier.learning.reasons import reason
+from focused.frontier.learning.weights import Weights, shipped
+from focused.frontier.model import Json, Lead, Verdict, Visit
+from focused.frontier.sites import Sites
+from focused.frontier.strategy import Strategy
+from focused.frontier.window import SEED_PRIORITY
+from focused.relevance import RELEVANT, Topic
+from focused.relevance.digest import Digest
+from focused.relevance.vocabulary import Array
+from focused.urls import site_of
+
+STATE_FORMAT = 1
+MAX_WIDTH = 16
+
+_MAX_PAGES_BETWEEN_FITS = 40
+_SOURCE_CHANCE = {"seed": SEED_PRIORITY, "store": 0.6, "search": 0.5}
+_HEAT_KEPT = 0.6  # at each step away from a relevant page
+_WITHOUT_GOAL = 0.8
+
+
+class Learner(Strategy):
+    def __init__(
+        self,
+        topic: Topic,
+        sites: Sites,
+        weights: Mapping[str, Weights] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._topic, self._sites = topic, sites
+        meaning = None
+        if topic.embedder:
+            wanted = " ".join(word for term in topic.query.terms for word in term)
+            text = wanted if topic.query.excluded else topic.query.text
+            meaning = topic.embedder.embed([text])[0].astype(np.float32)
+        weights = weights or shipped()["words" if meaning is None else "semantic"]
+        self.graph = Graph(meaning is not None)
+        self.page_model = PageModel(weights["page"], meaning)
+        self.link_model = LinkModel(self.graph, self.page_model, weights, meaning)
+        self._picker = Picker(self.graph, sites, clock)
+        self._intake = Intake(self.graph, self._picker, sites.goal)
+        self._observed = self._fitted_at = 0
+        self._is_taught = False  # since the last fit
+        self._language: str | None = None
+
+    def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
+        return self.offer_many([(url, text)], source=source, depth=depth, parent=parent)[0]
+
+    def offer_many(
+        self, entries: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
+    ) -> list[Lead]:
+        """`offer` for URLs with their texts, many times faster. Returns a lead for each URL."""
+        self._catch_up()
+        graph, nodes = self.graph, self.graph.nodes
+        digest = Digest.of_urls(dict(entries), self._topic, self._language)
+        floor = _SOURCE_CHANCE.get(source, 0.0)
+        if source == "redirect":
+            floor = float(nodes["chance"][graph.index[parent]]) if parent in graph.index else 0.5
+        leads, _, added = self._intake.take_links(
+            NO_PAGE, digest, depth=depth, parent=parent, source=source
+        )
+        nodes["floor"][leads] = nodes["floor"][leads].clip(min=floor)
+        self.link_model.weigh(added)
+        self.link_model.rank(leads)
+        found = {lead.url: lead for lead in self._intake.leads(leads)}
+        self._trim()
+        return [found.get(url) or Lead(url, depth, parent, source) for url in digest.urls]
+
+    def restore(self, leads: Iterable[Lead]) -> None:
+        self._intake.restore(leads)
+        self._trim()
+
+    def observe(self, visit: Visit) -> Verdict:
+        self._catch_up()
+        nodes = self.graph.nodes
+        digest = Digest(visit.digest if visit.status < 400 else None)
+        self._language = digest.language or self._language
+        page = self._intake.node(visit.url, depth=visit.depth)
+        expected = float(nodes["chance"][page]) if 0 < nodes["chance"][page] <= 1 else None
+        self._note_page(page, visit, digest)
+        leads, new, added = self._intake.take_links(
+            page, digest, depth=visit.depth + 1, parent=visit.url
+        )
+        self._observed += 1
+        # A young model changes with every page; an old one can wait, which bounds the cost.
+        if self._observed - self._fitted_at > min(self._observed // 35, _MAX_PAGES_BETWEEN_FITS):
+            leads = self._fit()
+        else:
+            self.link_model.weigh(added)
+            self.link_model.rank(leads)
+        score = self._score(visit, digest)
+        site = self._sites.get(site_of(visit.url))
+        if (
+            self._sites.meets_goal(visit)
+            and not site.goals
+            and site.best >= RELEVANT > nodes["match"][page]
+        ):
+            self._intake.learn_cue(page)
+        self._sites.record(visit, self._sites.placed(score, visit), expected)
+        self._picker.changed([site_of(visit.url)])
+        written = self._intake.leads(np.union1d(new, self._intake.moved(leads)))
+        self._trim()
+        return Verdict(round(self._sites.placed(score, visit), 4), score >= RELEVANT, written)
+
+    def pick(
+        self, count: int, is_ready: Callable[[str], bool], *, patient: bool = True
+    ) -> list[Lead]:
+        self._catch_up()
+        rows = np.array(self._picker.choose(count, is_ready, patient), np.intp)
+        if not len(rows):
+            return []
+        nodes = self.graph.nodes
+        nodes["status"][rows] = PICKED
+        leads = self._intake.leads(rows)
+        for_goal = self._picker.goal_chances(rows) > nodes["chance"][rows]
+        for row, lead, is_for_goal in zip(rows.tolist(), leads, for_goal.tolist(), strict=True):
+            lead.reason = reason(self.graph, row, lead, self._sites.goal if is_for_goal else None)
+        return leads
+
+    def drop_host(self, host: str) -> None:
+        nodes = self.graph.nodes
+        its = (nodes["host"] == self._picker.host_number(host)) & (nodes["status"] == OPEN)
+        nodes["status"][its] = DROPPED
+        self._picker.changed()
+
+    def hosts(self) -> Iterable[str]:
+        counts = np.bincount(self.graph.nodes["host"][self.graph.nodes["status"] == OPEN])
+        return [self._picker.host_names[host] for host in np.flatnonzero(counts).tolist()]
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.graph.nodes["status"] == OPEN))
+
+    def width(self) -> int:
+        return min(MAX_WIDTH, 1 + self._observed // 40)
+
+    def teach(self, digest: Json, relevant: bool) -> None:
+        self.page_model.add(NO_PAGE, Digest(digest), taught=1 if relevant else -1)
+        self._is_taught = True
+
+    def site_ranking(self) -> list[tuple[str, float]]:
+        return self._sites.ranking()
+
+    def state(self) -> Json:
+        return {
+            "format": STATE_FORMAT,
+            "observed": self._observed,
+            "language": self._language,
+            "cues": self._intake.cues,
+            "sites": self._sites.state(),
+            "pages": self.page_model.state(),
+            "graph": self.graph.state(self.page_model.pages["node"]),
+        }
+
+    def load_state(self, state: Json) -> None:
+        """A state in another format is passed over: it is only a head start."""
+        self._sites.load_state((state or {}).get("sites", []))
+        if not state or state.get("format") != STATE_FORMAT:
+            return
+        self._observed, self._language = state["observed"], state["language"]
+        self._intake.cues = list(state["cues"])
+        self.page_model.load_state(state["pages"], self.graph.load_state(state["graph"]))
+        self._is_taught = True
+
+    def _note_page(self, page: int, visit: Visit, digest: Digest) -> None:
+        nodes, links = self.graph.nodes, self.graph.links
+        self.graph.fetched[visit.url] = True
+        worth = self._sites.place(visit) * (not visit.duplicate)
+        if self._sites.goal and not self._sites.meets_goal(visit):
+            worth *= _WITHOUT_GOAL
+        parents = links["parent"][links["child"] == page]
+        warmth = np.maximum(nodes["value"][parents], nodes["heat"][parents]).max(initial=0)
+        value = 0.0
+        if len(digest.terms) and not visit.duplicate:
+            value = self.page_model.add(page, digest, worth)
+        for name, figure in (
+            ("status", FETCHED),
+            ("value", value * worth),
+            ("match", digest.match.score * worth),
+            ("heat", _HEAT_KEPT * warmth),
+            ("degree", len(digest.urls)),
+            ("duplicate", visit.duplicate),
+        ):
+            nodes[name][page] = figure
+
+    def _score(self, visit: Visit, digest: Digest) -> float:
+        score = digest.match.score
+        if len(digest.terms) and not visit.duplicate:
+            score = self.page_model.last_score()
+        site = self._sites.get(site_of(visit.url))
+        if digest.is_contact and visit.has_address and digest.match.allowed:
+            # A contact page is about whatever its site is about.
+            score = max(score, site.found / max(site.pages, 1))
+        return score
+
+    def _catch_up(self) -> None:
+        if self._is_taught:
+            self._fit()
+
+    def _fit(self) -> Array:
+        """Fit both models again and rank every open lead. Returns those leads."""
+        nodes, pages = self.graph.nodes, self.page_model.pages
+        for _ in range(2 if self._is_taught else 1):  # each fit starts from the last one's result
+            self.page_model.refit()
+        self._fitted_at, self._is_taught = self._observed, False
+        nodes["value"][pages["node"]] = pages["value"] * pages["worth"]
+        nodes["value"][NO_PAGE] = 0
+        self.link_model.refit()
+        leads = np.flatnonzero(nodes["status"] == OPEN)
+        self.link_model.rank(leads)
+        self._picker.changed()
+        return leads
+
+    def _trim(self) -> None:
+        if self.graph.is_full():
+            remembered = self.page_model.pages["node"]
+            remembered[:] = self.graph.trim(self._picker.worth(), remembered)[remembered]
+            self._picker.refile()

@@ -1,0 +1,215 @@
+import json
+from collections import Counter
+
+import pytest
+
+from focused.frontier import make_strategy
+from focused.frontier.learning import Learner
+from focused.frontier.learning.picking import PATIENCE_SECONDS
+from focused.frontier.sites import Sites
+from focused.urls import host_of
+from tests.frontier.sample_web import (
+    DENTAL,
+    MOTORS,
+    Crawl,
+    anchors,
+    dental,
+    digest,
+    html,
+    other,
+    prose,
+    tree,
+)
+
+BELO_HORIZONTE, RECIFE = (-19.92, -43.94), (-8.05, -34.88)
+
+
+def test_prefers_the_relevant_site_and_says_why():
+    crawl = Crawl(tree("http://a.test/", dental, 60) | tree("http://b.test/", other, 60))
+    fetched = crawl.run(["http://a.test/0", "http://b.test/0"], 30)
+    assert Counter(map(host_of, fetched))["a.test"] >= 28
+    assert "relevant page links to it" in crawl.reasons[fetched[0]]
+    assert all(v.relevant == ("a.test" in url) for url, v in crawl.verdicts.items())
+
+
+@pytest.mark.parametrize("wrap", ["<nav>{}</nav>", "<footer>{}</footer>", "<div>{}</div>"])
+def test_menus_do_not_steer(wrap):
+    menu = [(f"http://a.test/m{n}", f"Section {n}") for n in range(25)]
+    extra = wrap.format(anchors(menu))
+    pages = tree("http://a.test/", lambda seed, links: dental(seed, links, extra), 60)
+    pages |= {url: other(url, extra=extra) for url, _ in menu}
+    fetched = Crawl(pages).run(["http://a.test/0"], 30)
+    assert sum("/m" in url for url in fetched) <= 3
+
+
+def test_a_sites_rank_rises_and_falls_with_its_yield():
+    pages = {f"http://a.test/{n}": (dental if n < 5 else other)(n) for n in range(15)}
+    pages |= {f"http://b.test/{n}": (other if n < 5 else dental)(n + 50) for n in range(15)}
+    crawl, leaders = Crawl(pages), []
+    for n in range(15):
+        crawl.run([f"http://a.test/{n}", f"http://b.test/{n}"], 0)
+        leaders.append(crawl.strategy.site_ranking()[0][0])
+    assert (leaders[4], leaders[14]) == ("a.test", "b.test")
+
+
+@pytest.mark.parametrize(
+    "roots",
+    [
+        ["http://a.test/", "http://b.test/", "http://c.test/"],
+        ["http://a.test/x/", "http://a.test/y/", "http://a.test/z/"],
+    ],
+)
+def test_no_site_or_folder_takes_all(roots):
+    pages = tree(roots[0], dental, 200, fan=12)
+    pages |= tree(roots[1], dental, 40, fan=2) | tree(roots[2], dental, 40, fan=2)
+    fetched = Crawl(pages).run([f"{root}0" for root in roots], 45)
+    assert min(sum(url.startswith(root) for url in fetched) for root in roots) >= 7
+
+
+def test_tunnels_through_off_topic_pages():
+    pages = tree("http://noise.test/", other, 300)
+    pages["http://a.test/0"] = dental(0, [("http://a.test/1", "more")])
+    for n in (1, 2, 3):
+        pages[f"http://a.test/{n}"] = other(n, [(f"http://a.test/{n + 1}", "more")], "", MOTORS)
+    pages["http://a.test/4"] = dental(4)
+    assert "http://a.test/4" in Crawl(pages).run(["http://a.test/0", "http://noise.test/0"], 15)
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "wanted", "unwanted"),
+    [
+        ("pt", "clínica de odontologia", "Clinicas de Odontologia no centro", "Receitas de bolo"),
+        ("es", "clínicas dentales", "La mejor clínica dental", "Recetas de cocina"),
+        ("de", "Zahnarzt", "Unsere Zahnarztpraxis in Köln", "Rezepte für Kuchen"),
+        ("fr", "cabinet dentaire", "Les cabinets dentaires de l'est", "Recettes de cuisine"),
+        ("zh", "牙科诊所", "北京最好的牙科诊所介绍", "家常菜的做法大全"),
+        ("ja", "東京の歯科", "東京にある歯科医院の案内", "簡単な料理のレシピ"),
+    ],
+)
+def test_languages(language, query, wanted, unwanted):
+    texts = {f"http://a.test/{n}": wanted if n == 7 else unwanted for n in range(12)}
+    pages = {url: html(text, f"{text}. " * 3, language=language) for url, text in texts.items()}
+    pages["http://a.test/"] = html("", "", texts.items(), language=language)
+    crawl = Crawl(pages, query)
+    first, second = crawl.run(["http://a.test/"], 2)
+    assert first == "http://a.test/7"
+    assert crawl.verdicts[first].relevant
+    assert not crawl.verdicts[second].relevant
+
+
+@pytest.mark.parametrize("name", ["learn", "paper"])
+@pytest.mark.parametrize(("profile", "host"), [("programmer", "a.test"), ("geographer", "b.test")])
+def test_a_profile_settles_what_java_means(name, profile, host):
+    senses = {
+        "http://a.test/": "programming compiler code software class library api developer",
+        "http://b.test/": "island volcano population map region river climate terrain",
+    }
+    pages = {}
+    for root, words in senses.items():
+        pages |= tree(root, lambda s, to, w=words: html("Java", f"Java {prose(w, s)}", to), 40)
+    fetched = Crawl(pages, "java", name, profile).run([f"{root}0" for root in senses], 16)
+    assert Counter(map(host_of, fetched))[host] >= 12
+
+
+@pytest.mark.parametrize(
+    ("goal", "anchor", "fact"),
+    [("addresses", "Fale conosco", "has_address"), ("forms", "Search", "has_search_form")],
+)
+def test_a_goal_brings_a_relevant_sites_page_forward(goal, anchor, fact):
+    def site(root, make):
+        menu = f"<nav>{anchors([(f'{root}g', anchor)])}</nav>"
+        return tree(root, lambda s, to: make(s, to, menu), 40) | {f"{root}g": html(anchor, "Hi")}
+
+    pages = site("http://a.test/", dental) | site("http://b.test/", other)
+    seeds, facts = ["http://a.test/0", "http://b.test/0"], {"http://a.test/g": {fact: True}}
+    crawl = Crawl(pages, goal=goal, facts=facts)
+    fetched = crawl.run(seeds, 10)
+    assert fetched[0] == "http://a.test/g"
+    assert "promises" in crawl.reasons[fetched[0]]
+    assert "http://b.test/g" not in fetched
+    assert "http://a.test/g" not in Crawl(pages, facts=facts).run(seeds, 10)
+
+
+def test_a_contact_page_is_as_relevant_as_its_site():
+    pages = {"http://a.test/": dental(1), "http://b.test/": other(1)}
+    contacts = {f"{url}c": html("Contact us", "12 Main Street") for url in pages}
+    crawl = Crawl(pages | contacts, facts={url: {"has_address": True} for url in contacts})
+    crawl.run([*pages, *contacts], 0)
+    assert [crawl.verdicts[url].relevant for url in contacts] == [True, False]
+
+
+def test_near_spends_the_budget_on_sites_at_the_place():
+    pages, facts = {}, {}
+    for n in range(8):
+        pages |= tree(f"http://s{n}.test/", dental, 30)
+        facts[f"http://s{n}.test/0"] = {"points": [BELO_HORIZONTE if n in (2, 5) else RECIFE]}
+
+    def at_the_place(near):
+        crawl = Crawl(pages, near=near, facts=facts)
+        hosts = Counter(map(host_of, crawl.run(list(facts), 40)))
+        return hosts["s2.test"] + hosts["s5.test"], crawl
+
+    (steered, crawl), (plain, _) = at_the_place((*BELO_HORIZONTE, 30)), at_the_place(None)
+    assert plain <= 14
+    assert steered >= 36
+    assert {site for site, _ in crawl.strategy.site_ranking()[:2]} == {"s2.test", "s5.test"}
+    assert crawl.verdicts["http://s2.test/0"].score > 2 * crawl.verdicts["http://s1.test/0"].score
+
+
+def test_examples_teach_what_the_query_does_not_say():
+    links = [("http://a.test/1", "gearbox and clutch"), ("http://a.test/2", "crowns and braces")]
+    pages = {"http://a.test/": html("Index", "", links)}
+    pages |= {
+        "http://a.test/1": other(1, vocabulary=MOTORS),
+        "http://a.test/2": other(2, (), "", DENTAL),
+    }
+    for wanted, unwanted, url in ((DENTAL, MOTORS, links[1][0]), (MOTORS, DENTAL, links[0][0])):
+        crawl = Crawl(pages, "services")
+        crawl.strategy.teach(digest(other(8, vocabulary=wanted), crawl.topic), True)
+        crawl.strategy.teach(digest(other(9, vocabulary=unwanted), crawl.topic), False)
+        first, second = crawl.run(["http://a.test/"], 2)
+        assert first == url
+        assert (crawl.verdicts[first].relevant, crawl.verdicts[second].relevant) == (True, False)
+
+
+def test_a_counterexample_overrules_the_query():
+    pages = {"http://a.test/": html("Jaguar", f"Jaguar {prose(MOTORS, 1)}")}
+    crawl = Crawl(pages, "jaguar")
+    crawl.strategy.teach(digest(html("Jaguar", f"Jaguar {prose(MOTORS, 2)}"), crawl.topic), False)
+    assert not crawl.visit("http://a.test/").relevant
+    assert Crawl(pages, "jaguar").visit("http://a.test/").relevant
+
+
+def test_the_stored_state_keeps_what_was_learned():
+    first = Crawl(tree("http://a.test/", dental, 10) | tree("http://b.test/", other, 10))
+    first.run(["http://a.test/0", "http://b.test/0"], 18)
+    links = [("http://c.test/1", "garlic pastry"), ("http://c.test/2", "enamel whitening")]
+    second = Crawl({"http://c.test/": html("Index", "", links)})
+    second.strategy.load_state(json.loads(json.dumps(first.strategy.state())))
+    assert second.strategy.site_ranking() == first.strategy.site_ranking()
+    assert second.run(["http://c.test/"], 1) == ["http://c.test/2"]
+
+
+def test_waits_a_while_for_a_busy_hosts_far_better_leads():
+    now = [0.0]
+    crawl = Crawl({"http://b.test/0": other(0, [(f"http://b.test/{n}", "x") for n in (1, 2, 3)])})
+    crawl.strategy = Learner(crawl.topic, Sites(), clock=lambda: now[0])
+    crawl.pages["http://a.test/0"] = dental(0, [("http://a.test/1", "dental clinic")])
+    crawl.run(["http://a.test/0", "http://b.test/0"], 0)
+
+    def pick(**options):
+        return crawl.strategy.pick(1, lambda host: host != "a.test", **options)
+
+    assert pick() == []
+    assert len(pick(patient=False)) == 1
+    now[0] += PATIENCE_SECONDS + 1
+    assert len(pick()) == 1
+
+
+def test_widens_even_if_nothing_is_relevant():
+    crawl = Crawl({})
+    assert crawl.strategy.width() == 1
+    state = crawl.strategy.state() | {"observed": 700}
+    later = make_strategy("learn", crawl.topic)
+    later.load_state(state)
+    assert later.width() == 16

@@ -1,0 +1,62 @@
+import pytest
+
+from focused.text import detect_language, same_word, words
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("birds", "bird"),
+        ("clinic", "clinik"),
+        ("dental", "dentla"),
+        ("africa", "african"),
+        ("mammals", "mammalian"),
+    ],
+)
+def test_same_words(first, second):
+    assert same_word(first, second)
+    assert same_word(second, first)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("cat", "car"),
+        ("dental", "rental"),
+        ("plants", "planets"),
+        ("insects", "infection"),
+        ("model2020", "model2021"),
+    ],
+)
+def test_different_words(first, second):
+    assert not same_word(first, second)
+
+
+def test_words_are_folded():
+    assert words("São-Paulo's STRAẞE 牙科诊所") == [
+        "sao",
+        "paulo",
+        "s",
+        "strasse",
+        "牙科",
+        "科诊",
+        "诊所",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "The clinic is open on all days of the week, and you can call us."),
+        ("pt", "A clínica está aberta em todos os dias da semana, e você não paga mais."),
+        ("es", "La clínica está abierta todos los días y el precio es muy bajo."),
+        ("de", "Die Praxis ist an allen Tagen geöffnet, und wir sind für Sie da."),
+        ("fr", "Le cabinet est ouvert tous les jours et nous sommes là pour vous."),
+        ("ja", "東京にある歯科医院のご案内です。"),
+        ("zh", "北京最好的牙科诊所介绍"),
+        (None, "404 Foo"),
+        (None, ""),
+    ],
+)
+def test_detect_language(language, text):
+    assert detect_language(text) == language
