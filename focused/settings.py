@@ -4,6 +4,9 @@ import os
 
 from focused import __version__
 
+# Otherwise Scrapy's cookie middleware downloads the public suffix list at its first cookie.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+
 BOT_NAME = "focused"
 SPIDER_MODULES = ["focused.spiders"]
 COMMANDS_MODULE = "focused.commands"
@@ -22,9 +25,11 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "focused.middlewares.robots.RobotsMiddleware": 100,
     "focused.middlewares.identity.IdentityMiddleware": 450,
+    "focused.middlewares.warc.WarcMiddleware": 585,  # sees the body after decompression
     "focused.middlewares.guard.AddressGuardMiddleware": 760,  # after the proxy is chosen
     "focused.middlewares.content.ContentTypeMiddleware": 800,
     "focused.middlewares.pacing.PacingMiddleware": 950,
+    "focused.middlewares.render.RenderMiddleware": 990,
 }
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
@@ -33,6 +38,14 @@ EXTENSIONS = {
     "focused.extensions.progress.Progress": 0,
 }
 TWISTED_DNS_RESOLVER = "focused.middlewares.guard.PinningResolver"
+
+# Archiving and rendering
+FOCUSED_WARC = None
+FOCUSED_RENDER = False
+FOCUSED_CHROMIUM = os.environ.get("FOCUSED_CHROMIUM")
+FOCUSED_RENDER_TIMEOUT = 30
+FOCUSED_RENDER_REQUESTS = 50
+FOCUSED_RENDER_SANDBOX = True
 
 # Politeness
 USER_AGENT = f"focused/{__version__} (a topical web crawler)"

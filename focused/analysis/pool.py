@@ -50,9 +50,12 @@ class _Worker:
 class AnalysisPool:
     """Starts with one worker, and adds others while pages wait."""
 
-    def __init__(self, brief: Brief, analysers: list[str], size: int) -> None:
+    def __init__(
+        self, brief: Brief, analysers: list[str], size: int, *, follow: bool = True
+    ) -> None:
+        """Without `follow`, pages get a score of their own, and nothing for a crawl to go on."""
         self.analysers = analysers  # import paths, which the pipelines add before `start`
-        self._brief, self._size = brief, size
+        self._brief, self._size, self._follow = brief, size, follow
         self._idle: asyncio.LifoQueue[_Worker | FocusedError] = asyncio.LifoQueue()
         self._workers: set[_Worker] = set()
         self._starting: set[asyncio.Task[None]] = set()
@@ -64,9 +67,9 @@ class AnalysisPool:
         self._starting.add(task)
         task.add_done_callback(self._starting.discard)
 
-    async def analyse(self, body: bytes, url: str, content_type: str | None) -> Analysis:
+    async def analyse(self, body: bytes, url: str | None, content_type: str | None) -> Analysis:
         """Never fails for the page's sake: after a crash it is read again without the analysers."""
-        details = {"url": url, "content_type": content_type}
+        details = {"url": url, "content_type": content_type, "follow": self._follow}
         with contextlib.suppress(_Died):
             return await self._ask(details | {"analysers": self.analysers}, body)
         try:

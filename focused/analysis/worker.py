@@ -69,7 +69,9 @@ def _answer(details: dict[str, Any], body: bytes, brief: Brief) -> bytes:
         # The deadline cannot interrupt native code. This watchdog thread ends the process instead.
         seconds = brief.timeout * (len(analysers) + 2)
         faulthandler.dump_traceback_later(seconds, exit=True, file=_NOWHERE)
-    analysis = examine(body, url, details["content_type"], brief, analysers, follow=True)
+    analysis = examine(
+        body, url, details["content_type"], brief, analysers, follow=details["follow"]
+    )
     faulthandler.cancel_dump_traceback_later()
     try:
         return orjson.dumps(analysis, option=orjson.OPT_SERIALIZE_NUMPY)

@@ -21,9 +21,8 @@ from focused.relevance import Topic
 from focused.urls import site_of
 
 _FIRST_PRIORITY = 1e12
-_OFFERS_AT_A_TIME = 200
+_OFFERS_AT_A_TIME = 500
 _LARGEST_EXAMPLE = 10 * 1024 * 1024
-_NO_URL = "http://example.invalid/"
 
 
 def check(arguments: TopicalArguments) -> None:
@@ -62,7 +61,7 @@ async def teach(crawl: Crawl, arguments: TopicalArguments, pool: AnalysisPool) -
     learning = crawl.learning
     for examples, relevant in ((arguments.examples, True), (arguments.counterexamples, False)):
         for path in examples.files:
-            analysis = await pool.analyse(_read(path), _NO_URL, None)
+            analysis = await pool.analyse(_read(path), None, None)
             learning.teach(str(path.resolve()), analysis.digest, relevant)
     for url, relevant in learning.marks.items():
         if not learning.was_taught(url, relevant):
@@ -74,16 +73,15 @@ async def teach(crawl: Crawl, arguments: TopicalArguments, pool: AnalysisPool) -
 
 
 async def offer(
-    crawl: Crawl, links: Sequence[tuple[str, str, str]], *, depth: int, parent: str | None
+    crawl: Crawl, source: str, links: Sequence[tuple[str, str]], *, depth: int, parent: str | None
 ) -> None:
-    """Rank and store links that no page gave: each a source, a URL and a text."""
+    """Rank and store links that no page gave: each a URL and a text."""
     learning = crawl.learning
     for start in range(0, len(links), _OFFERS_AT_A_TIME):
-        crawl.journal.batch.leads += [
-            learning.strategy.offer(url, source=source, depth=depth, parent=parent, text=text)
-            for source, url, text in links[start : start + _OFFERS_AT_A_TIME]
-            if learning.admits(url, depth, None)
-        ]
+        some = links[start : start + _OFFERS_AT_A_TIME]
+        admitted = [(url, text) for url, text in some if learning.admits(url, depth, None)]
+        leads = learning.strategy.offer_many(admitted, source=source, depth=depth, parent=parent)
+        crawl.journal.batch.leads += leads
         await asyncio.sleep(0)
 
 

@@ -94,8 +94,8 @@ class TopicalArguments(ReverseArguments):
     goal: str | None = argument(one_of(*GOALS))
     near: str | None = argument()
     semantic: str | None = argument()
-    examples: Examples = argument(_examples, Examples())  # noqa: RUF009
-    counterexamples: Examples = argument(_examples, Examples())  # noqa: RUF009
+    examples: Examples = argument(_examples, Examples())
+    counterexamples: Examples = argument(_examples, Examples())
     max_depth: int | None = argument(whole_number(0))
     max_time: float | None = argument(duration)
     max_site_pages: int | None = argument(whole_number(1))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from focused.frontier.model import Json, Lead, Verdict, Visit
 
@@ -16,12 +16,10 @@ class Strategy(ABC):
     """
 
     @abstractmethod
-    def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
-        """Rank and hold a URL that no page's link gave: a seed, a sitemap's, a redirect's target.
-
-        `text` is its title in a feed or a search result, or empty. Seeds come before all else,
-        and a redirect's target takes the rank of `parent`, the URL that redirected.
-        """
+    def offer_many(
+        self, links: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
+    ) -> list[Lead]:
+        """Rank and hold URLs from a sitemap, a feed, the store or a search, each with its text."""
 
     @abstractmethod
     def restore(self, leads: Iterable[Lead]) -> None:

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 MAX_PATH_SEGMENTS = 16
 _REMEMBERED_FAMILIES = 5000
 _REMEMBERED_LINKS = 2000
-_FACETS = 3  # a page that offers this many independent refinements is a filter
+_FACETS = 3  # a page that offers this many refinements of itself may be a filter
 
 _YEAR = r"(?:1[89]|2\d)\d\d"
 _MONTH = r"(?:0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -28,6 +28,11 @@ _DATE_AT_END = re.compile(
 _DATE_PARAMETER = re.compile(
     r"(?:^|&)(?:[\w%-]*?(?:year|month|week|date)(?:%5d|\])?|day|ano|mes|dia|jahr|monat|mois|annee)="
     rf"[-\d]|={_YEAR}[-/]\d\d?(?:[-/]\d\d?)?(?:&|$)|(?:^|&)(?:y|yr)={_YEAR}(?:&|$)",
+    re.IGNORECASE,
+)
+# Paging, ranges and lists of values never run out either, and name nothing new.
+_NO_SUBJECT = re.compile(
+    r"^(?:p|pg|pag\w*|seite|start|offset|from|to|skip|\w*(?:min|max|price)\w*)=|[,+]|%2C|%7C",
     re.IGNORECASE,
 )
 _CALENDAR = re.compile(r"/(?:[ck]alend\w*|cal|agenda)(?:\.\w+)?(?=[-/\d]*$)", re.IGNORECASE)
@@ -83,8 +88,9 @@ class Traps:
         if len(own) < _FACETS - 1:
             return
         outside = [link for link in links if not link.startswith(path)]
-        if _is_query_filter(url, own):
-            self._judge(_query_family(url), outside)
+        changes = {change for link in own if (change := _changed_parameter(link, url))}
+        if len(changes) >= _FACETS and not _is_pager(changes):
+            self._judge(_query_family(url), outside + _subjects(changes))
         elif self._is_path_filter(url, own):
             family = _folder_family(url)
             self._judge(family, [link for link in outside if _folder_family(link) != family])
@@ -161,15 +167,14 @@ def _lengthens(parameter: str, others: set[str]) -> bool:
     return any(parameter.startswith((f"{other},", f"{other}%", f"{other}+")) for other in others)
 
 
-def _is_query_filter(url: str, own: Sequence[str]) -> bool:
-    changes = {change for link in own if (change := _changed_parameter(link, url))}
-    names = {change.partition("=")[0] for change in changes}
-    # With fewer names it is a filter only if it offers several values for them.
-    return len(names) >= _FACETS or (len(changes) > _FACETS and not _only_numbers(changes))
+def _is_pager(changes: set[str]) -> bool:
+    pairs = [change.partition("=") for change in changes]
+    return len({name for name, _, _ in pairs}) == 1 and all(value.isdigit() for *_, value in pairs)
 
 
-def _only_numbers(parameters: set[str]) -> bool:
-    return all(parameter.partition("=")[2].isdigit() for parameter in parameters)
+def _subjects(changes: set[str]) -> list[str]:
+    """Facets run out of values, while a parameter that names a document keeps giving new ones."""
+    return [change for change in changes if not _NO_SUBJECT.search(change)]
 
 
 def _extension(url: str, parent: str) -> str:

@@ -13,9 +13,10 @@ from focused.middlewares.errors import ANSWERED, Refused
 
 READABLE_ONLY = "focused_readable_only"  # the meta key that asks for this
 
-_READABLE = frozenset({"", "text/html", "text/plain", "text/xml", "application/xml", "application/pdf",
-                       "application/x-pdf", "application/xhtml+xml", "application/rss+xml",
-                       "application/atom+xml", "application/rdf+xml"})  # fmt: skip
+_READABLE = frozenset({"", "text/html", "text/plain", "text/xml", "application/xml",
+                       "application/pdf", "application/x-pdf", "application/xhtml+xml",
+                       "application/rss+xml", "application/atom+xml",
+                       "application/rdf+xml"})  # fmt: skip
 _UNLABELLED = frozenset({"application/octet-stream", "application/gzip", "application/x-gzip"})
 
 

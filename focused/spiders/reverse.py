@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Request, signals
@@ -42,8 +42,8 @@ class ReverseSpider(TopicSpider):
         for url in self._seeds:
             yield self._request(url, seed=url)
         try:
-            for _, url, text in await self.collect_links():
-                self._add(url, text, None)
+            for links in (await self.collect_links()).values():
+                self._add(links, None)
         except FocusedError as error:
             self.fail(error)
 
@@ -53,8 +53,7 @@ class ReverseSpider(TopicSpider):
             self._admission.sites.add(site_of(url))
         if listed or is_listing(response.body):
             listing = await self.listings.read(response.body, url, seed)
-            for page, title in listing.pages:
-                self._add(page, title, url)
+            self._add(listing.pages, url)
             more = self.listings.accept(listing.sitemaps, seed)
         else:
             try:
@@ -94,9 +93,9 @@ class ReverseSpider(TopicSpider):
         ]
         return [table("Best sites", ("score", "site", "matching links", "start at"), rows)]
 
-    def _add(self, url: str, text: str, parent: str | None) -> None:
-        if not self._admission.refusal(url, 1):
-            self._search_result.add(url, text, parent)
+    def _add(self, links: Iterable[tuple[str, str]], parent: str | None) -> None:
+        admitted = [link for link in links if not self._admission.refusal(link[0], 1)]
+        self._search_result.add_many(admitted, parent)
 
     def _request(self, url: str, *, seed: str, listed: bool = False) -> Request:
         known = {"seed": seed, "listed": listed}

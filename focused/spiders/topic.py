@@ -89,21 +89,19 @@ class TopicSpider(FocusedSpider):
             analysis.record["notes"].append("rendered" if rendered else "rendering failed")
         return analysis
 
-    async def collect_links(self) -> list[tuple[str, str, str]]:
-        """Source, URL and text of the links that the store and the search engine suggest."""
-        links = []
+    async def collect_links(self) -> dict[str, list[tuple[str, str]]]:
+        """The URLs, with their texts, that the store and the search engine suggest."""
+        links = {}
         if "store" in self.arguments.links:
             sites = await self.keeper.call(
                 best_stored_sites, self.store, self.topic, self.run.crawl
             )
-            links += [("store", url, title) for url, title in sites]
+            links["store"] = sites
             if not self.arguments.seeds and not self.arguments.searxng:
                 self.address_rules.add_seeds(url for url, _ in sites)
         if self.arguments.searxng:
             try:
-                links += [
-                    ("search", *result) for result in await self._search(self.arguments.searxng)
-                ]
+                links["search"] = await self._search(self.arguments.searxng)
             except FocusedError as error:
                 if not self.arguments.seeds:
                     raise

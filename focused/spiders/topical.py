@@ -117,14 +117,13 @@ class TopicalSpider(TopicSpider):
         self.crawl.add_due([Lead(url, 0, seed, "listing", "high", lead.priority) for url in urls])
 
     async def take_listing(self, lease: Lease, body: bytes) -> None:
-        """A sitemap or a feed is no page: its URLs are ranked, and the budget gets its turn back."""
+        """A sitemap or a feed is no page: its URLs are ranked, and it costs no budget."""
         lead = lease.lead
         seed = lead.parent if lead.source == "listing" and lead.parent else lead.url
         if lead.source in ("seed", "listing"):
             listing = await self.listings.read(body, lead.url, seed)
             self.add_listings(lease, self.listings.accept(listing.sitemaps, seed))
-            links = [("sitemap", url, title) for url, title in listing.pages]
-            await opening.offer(self.crawl, links, depth=1, parent=lead.url)
+            await opening.offer(self.crawl, "sitemap", listing.pages, depth=1, parent=lead.url)
             for note in listing.notes:
                 self.run.skipped[f"listing: {note}"] = (
                     self.run.skipped.get(f"listing: {note}", 0) + 1
@@ -158,10 +157,11 @@ class TopicalSpider(TopicSpider):
         if feeds and self.run.pages_before:
             await feeds.replay(self, since=self.crawl.roster.began)
         await opening.teach(self.crawl, self.arguments, self.pool)
-        links = await self.collect_links()
-        if not self.arguments.seeds and (sites := self.crawl.learning.admission.sites) is not None:
-            sites.update(site_of(url) for _, url, _ in links)
-        await opening.offer(self.crawl, links, depth=0, parent=None)
+        scope = self.crawl.learning.admission.sites
+        for source, links in (await self.collect_links()).items():
+            if scope is not None and not self.arguments.seeds:
+                scope.update(site_of(url) for url, _ in links)
+            await opening.offer(self.crawl, source, links, depth=0, parent=None)
         if await self._dispatcher.run():
             self.is_crawling = False
             wake_engine(self.crawler)
@@ -179,9 +179,8 @@ class TopicalSpider(TopicSpider):
             self.highlights.add(item)
 
     def _item_lost(self, item: Any) -> None:
-        if isinstance(item, PageItem) and item.lease.lead.url in self.crawl.flights.unsettled:
-            if not self.error:
-                self.outcomes.skip(item.lease, "dropped by a pipeline")
+        if isinstance(item, PageItem) and not self.error:
+            self.outcomes.skip(item.lease, "dropped by a pipeline")
 
 
 def _limits(settings: BaseSettings) -> Limits:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+
 from focused.errors import InputError
 from focused.store.base import Store
 from focused.store.errors import StoreError, store_errors
@@ -15,7 +17,9 @@ def open_store(location: str, *, create: bool = True) -> Store:
     """Open a SQLite path or a mongodb:// URI. Without `create`, a missing file is an error."""
     with store_errors(location):
         if location.startswith(("mongodb://", "mongodb+srv://")):
-            from focused.store.mongo import MongoStore
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # the driver warns of its own dependencies
+                from focused.store.mongo import MongoStore
 
             return MongoStore(location)
         if "://" in location or not location.strip():

@@ -34,7 +34,7 @@ class Database:
             connection = sqlite3.connect(
                 self.path, timeout=30, isolation_level=None, check_same_thread=False
             )
-            # With a write-ahead log, NORMAL survives any kill, and a power cut undoes whole commits.
+            # With a write-ahead log this survives any kill, and a power cut undoes whole commits.
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA cache_size = -48000")
             connection.execute("PRAGMA wal_autocheckpoint = 16000")
