@@ -76,9 +76,9 @@ def _stored(record: Record, store: Store, crawl: str) -> Record:
 
 
 async def _record(pool: AnalysisPool, page: SavedPage) -> Record:
-    analysis = await pool.analyse(page.body, page.url, page.content_type)
+    analysis = await pool.analyse(page.body, page.url, page.content_type)  # type: ignore[arg-type, unused-ignore]
     found = analysis.findings
-    record = analysis.record | found.get(ADDRESSES, {}) | found.get(_RELEVANCE, {})
+    record: Record = analysis.record | found.get(ADDRESSES, {}) | found.get(_RELEVANCE, {})
     if HIT_NUMBERS in found:
         record["hit_count"] = HitReading.from_json(found[HIT_NUMBERS]).hit_count
     record["notes"] += filter(None, [page.note])

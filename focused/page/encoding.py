@@ -111,7 +111,7 @@ def _mixes_utf8_and_western(sample: bytes) -> bool:
 
 
 def _detect(sample: bytes) -> str:
-    from chardetng_py.detector import EncodingDetector
+    from chardetng_py.detector import EncodingDetector  # type: ignore[import-untyped]
 
     detector = EncodingDetector()
     detector.feed(sample + b" " * (len(sample) < _SAMPLE_BYTES), last=False)

@@ -25,7 +25,7 @@ def read_links(
     resolved: dict[str, str | None] = {}
     new, length = tuple.__new__, len(text)
     for (element, start, end, _), zone in zip(anchors, zones, strict=True):
-        href = element.get("href")
+        href = element.get(b"href")  # lxml would encode a str each time
         if href is None and element.tag != "a":
             href = element.get("src")
         if not href or (href := href.strip())[:1] in "#":
@@ -38,7 +38,7 @@ def read_links(
             start, end = min(start, length), length
         anchor = text[start:end][:_LONGEST_ANCHOR].strip() or _label(element)
         if url:
-            rel = element.get("rel")
+            rel = element.get(b"rel")
             nofollow = rel is not None and "nofollow" in rel.lower()
             links.append(new(Link, (url, anchor, start, end, zone, nofollow)))
             if len(links) > max_links:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from lxml import etree
@@ -77,6 +77,7 @@ class Page:
     feed_urls: tuple[str, ...] = ()  # RSS and Atom
     needs_javascript: bool = False
     notes: tuple[str, ...] = ()  # why a part of the page was left out
+    source: bytes = field(default=b"", repr=False)  # the markup in UTF-8, for quick searches
 
     @property
     def noindex(self) -> bool:

@@ -64,6 +64,7 @@ def parse_page(
         feed_urls=head.feed_urls,
         needs_javascript=needs_javascript(root, head.elements["script"], content),
         notes=tuple(dict.fromkeys(notes)),
+        source=markup,
     )
 
 

@@ -42,4 +42,4 @@ def _runs(script: Element) -> bool:
 def _awaits_content(element: Element) -> bool:
     if len(element) or (element.text or "").strip():
         return False
-    return bool(_MOUNT_POINT.search(f"{element.tag} {element.get('id', '')[:100]}"))
+    return bool(_MOUNT_POINT.search(f"{element.tag!s} {element.get('id', '')[:100]}"))

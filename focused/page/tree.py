@@ -44,6 +44,7 @@ def build_tree(data: bytes, limits: PageLimits, notes: list[str]) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
+    root: Element | None
     try:
         if len(data) <= min(_SMALL_PAGE, limits.max_tags):
             root = etree.fromstring(data, parser)

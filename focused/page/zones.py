@@ -200,7 +200,9 @@ def zoned(blocks: list[Block], zones: list[Zone]) -> tuple[Block, ...]:
     new = tuple.__new__
     return tuple(
         [
-            block if zone == "main" else new(Block, (*block[:3], zone, block[4], block[5]))
+            block
+            if zone == "main"
+            else new(Block, (block[0], block[1], block[2], zone, block[4], block[5]))
             for block, zone in zip(blocks, zones, strict=True)
         ]
     )

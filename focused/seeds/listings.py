@@ -7,6 +7,7 @@ import html
 import re
 import zlib
 from dataclasses import dataclass, field
+from typing import Any
 
 from lxml import etree
 
@@ -111,7 +112,8 @@ class _Reader:
             self._add(self.pages, match[1], "")
 
     def read_xml(self, text: str, start: int) -> None:
-        parser = etree.XMLParser(target=self, recover=True, resolve_entities="internal")
+        target: Any = self
+        parser = etree.XMLParser(target=target, recover=True, resolve_entities="internal")
         with contextlib.suppress(etree.XMLSyntaxError):
             while start < len(text):
                 end = text.find("<", start + _CHUNK, start + 2 * _CHUNK)

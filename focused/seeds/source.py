@@ -113,7 +113,7 @@ def _sheets(name: str, data: bytes, hyperlinks: bool) -> tuple[list[Row], ...]:
     for values, formulas in zip(*(book.worksheets for book in books), strict=True):
         rows: dict[int, list[str]] = {}
         # iter_rows would make every empty cell up to the last formatted one.
-        for (row, column), cell in sorted(values._cells.items()):  # type: ignore[attr-defined]
+        for (row, column), cell in sorted(values._cells.items()):
             text = "" if cell.value is None else str(cell.value).strip()
             if hyperlinks:
                 formula = _HYPERLINK_FORMULA.match(str(formulas.cell(row, column).value))

@@ -11,7 +11,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, TextIO, TypeAlias
+from typing import IO, Any, TextIO, TypeAlias
 
 from focused.errors import InputError
 
@@ -106,7 +106,7 @@ def _codec(head: bytes) -> tuple[str, str]:
 
 
 def _open_text(binary: IO[bytes]) -> TextIO:
-    stream = io.BufferedReader(binary)  # type: ignore[type-var]
+    stream: io.BufferedReader[Any] = io.BufferedReader(binary)  # type: ignore[type-var]
     if stream.peek(2).startswith(b"\x1f\x8b"):
         stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
     return io.TextIOWrapper(stream, *_codec(stream.peek(400)))

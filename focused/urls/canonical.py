@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import re
 
@@ -70,6 +71,10 @@ def redact(text: str) -> str:
 @functools.lru_cache(maxsize=16)
 def _parsed_base(base: str) -> can_ada.URL:
     return can_ada.parse(base)
+
+
+# can_ada prints a warning if one of its objects outlives the interpreter.
+atexit.register(_parsed_base.cache_clear)
 
 
 def _normal_escape(match: re.Match[str]) -> str:
