@@ -73,9 +73,7 @@ def main() -> None:
         print(f"first request after {first_request_seconds(folder):.2f} s")
         usage, _ = focused_crawl(seed, pages, folder, options.mongo)
         ours, plain = pages / usage.seconds, plain_crawl(seed, pages, folder)
-        print(
-            f"{pages:,} pages: {ours:.1f} a second, CrawlSpider {plain:.1f}: {ours / plain:.2f} times"
-        )
+        print(f"{pages:,} pages: {ours:.1f}/s, CrawlSpider {plain:.1f}/s: {ours / plain:.2f} times")
         print(f"  {usage.megabytes:.0f} MB at the peak in all processes", flush=True)
         if options.scale:
             report_scale(seed, options.scale, folder, options.mongo, 1000 / ours)

@@ -37,6 +37,9 @@ def main() -> None:
         print(f"focused {__version__}")
     else:
         os.environ["SCRAPY_SETTINGS_MODULE"] = "focused.settings"
-        from scrapy.cmdline import execute
+        try:
+            from scrapy.cmdline import execute
 
-        execute()
+            execute()
+        except KeyboardInterrupt:
+            sys.exit(130)

@@ -21,7 +21,7 @@ from focused.crawl.territory import Territory
 from focused.frontier.hosts import HostPace
 from focused.frontier.model import Lead
 from focused.store import Store
-from focused.store.frontier import STORED, Lease
+from focused.store.frontier import STORED, Finish, Lease
 from focused.store.runs import Run
 from focused.urls import host_of, site_of
 
@@ -30,6 +30,7 @@ _SETTLED_OUTCOMES = ("redirected", "skipped type", "too large", "trap: calendar"
                      "trap: faceted filter", "trap: repeated path")  # fmt: skip
 _CHECKPOINT_SECONDS = 30
 _SITES_SHOWN = 20
+_SITE_FULL = "site's page limit"
 
 
 class Crawl:
@@ -62,10 +63,7 @@ class Crawl:
         self.run.round, self.run.pages_before = self.roster.round, self.view.stored_by_others
         holder = (self.name, self.run.id, self.roster.round)
         self.journal = Journal(self.store, self.keeper, self._gossip, holder, self._written)
-        strategy = self.learning.strategy
-        self.supply = Supply(
-            self.store, self.keeper, self.journal, self.flights, strategy, self.name
-        )
+        self.supply = Supply(self)
         leases = None if alone else HostLeases(self.store, self.roster, self.name, self.run.id)
         self.territory = Territory(self.keeper, leases, self.run.id)
         await self.keeper.call(self._prepare, first)
@@ -89,22 +87,30 @@ class Crawl:
         self.ready.append(lease)
         self.on_change()
 
-    def refusal(self, lead: Lead) -> str | None:
-        """Why a lead that was admitted once is not to be fetched now."""
+    def admit(self, lead: Lead) -> bool:
+        """Whether a lead is still to be fetched. If not, it is closed with the reason."""
+        if lead.url in self.flights.open:
+            return False
+        reason, host = self._refusal(lead), host_of(lead.url)
+        if reason:
+            self.journal.batch.finishes.append(Finish(lead.url, reason))
+            counts = self.run.failed if self.pace.dropped(host) else self.run.skipped
+            counts[reason] = counts.get(reason, 0) + 1
+            if self.pace.dropped(host) or reason == _SITE_FULL:
+                self.learning.strategy.drop_host(host)  # the store's copies are closed in bulk
+        return reason is None
+
+    def _refusal(self, lead: Lead) -> str | None:
         if reason := self.pace.dropped(host_of(lead.url)):
             return reason
         admission, site = self.learning.admission, site_of(lead.url)
         in_flight = sum(site_of(url) == site for url in self.flights.unsettled)
         if admission.is_full(site, in_flight):
-            return "site's page limit"
+            return _SITE_FULL
         if lead.source in OPENING_SOURCES:
             return None
         trap = self.learning.traps.refusal(lead.url, lead.parent)
         return trap or admission.refusal(lead.url, lead.depth)
-
-    def count_refusal(self, url: str, reason: str) -> None:
-        counts = self.run.failed if self.pace.dropped(host_of(url)) else self.run.skipped
-        counts[reason] = counts.get(reason, 0) + 1
 
     async def exchange_lessons(self) -> None:
         """Learn from the other workers, and keep what is learned for the next run."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from focused.crawl.flights import OPENING_SOURCES
 from focused.crawl.history import plan_revisits
 from focused.frontier.model import Lead
-from focused.store.frontier import Finish, Lease
+from focused.store.frontier import Lease
 from focused.urls import host_of
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Dispatcher:
             await supply.load_due()
         due = supply.due.pick(room, self._is_ready)
         leads = [lease.lead for lease in due] or await self._choose(room, budget_left)
-        allowed = [lead for lead in leads if self._may_fetch(lead)]
+        allowed = [lead for lead in leads if crawl.admit(lead)]
         left = await self._lease(allowed) if allowed else []
         if due:
             supply.due.add(lease for lease in due if any(lease.lead is lead for lead in left))
@@ -113,15 +113,6 @@ class Dispatcher:
 
     def _is_ready(self, host: str) -> bool:
         return self._crawl.territory.is_open(host) and self._crawl.flights.is_ready(host)
-
-    def _may_fetch(self, lead: Lead) -> bool:
-        crawl = self._crawl
-        if lead.url in crawl.flights.open:
-            return False
-        if reason := crawl.refusal(lead):
-            crawl.journal.batch.finishes.append(Finish(lead.url, reason))
-            crawl.count_refusal(lead.url, reason)
-        return reason is None
 
     async def _lease(self, leads: list[Lead]) -> list[Lead]:
         """Start the leads that host, budget and store allow. Returns those to try again later."""

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from focused.crawl.due import DueList
-from focused.crawl.flights import Flights
-from focused.crawl.journal import Journal
-from focused.crawl.keeper import Keeper
-from focused.frontier.strategy import Strategy
-from focused.store import Store
+
+if TYPE_CHECKING:
+    from focused.crawl.crawl import Crawl
 
 _DUE_ROWS = 5000
 _QUEUED_ROWS = 5000
@@ -19,19 +18,16 @@ _MOST_SKIPPED_HOSTS = 200
 
 
 class Supply:
-    def __init__(
-        self,
-        store: Store,
-        keeper: Keeper,
-        journal: Journal,
-        flights: Flights,
-        strategy: Strategy,
-        crawl: str,
-    ) -> None:
+    def __init__(self, crawl: Crawl) -> None:
         self.due = DueList()
         self.more_due = False  # the store has due URLs that did not fit
-        self._frontier, self._keeper, self._journal = store.frontier, keeper, journal
-        self._flights, self._strategy, self._crawl = flights, strategy, crawl
+        self._frontier, self._keeper, self._journal = (
+            crawl.store.frontier,
+            crawl.keeper,
+            crawl.journal,
+        )
+        self._flights, self._strategy = crawl.flights, crawl.learning.strategy
+        self._crawl, self._admit = crawl.name, crawl.admit
         self._next_look = 0.0
 
     async def load_due(self) -> None:
@@ -47,7 +43,7 @@ class Supply:
         leads = await self._keeper.call(
             self._frontier.best, self._crawl, rows, skip_hosts=skip_hosts
         )
-        self._strategy.restore(leads)
+        self._strategy.restore([lead for lead in leads if self._admit(lead)])
         return len(leads)
 
     async def look_for_other_hosts(self, foreign: Collection[str]) -> None:

@@ -3,7 +3,6 @@ resumed crawl overwrites gets the earlier pages again."""
 
 from __future__ import annotations
 
-import itertools
 from typing import Any
 
 from scrapy import Spider, signals
@@ -13,8 +12,6 @@ from scrapy.extensions.feedexport import FeedExporter
 from focused.errors import FocusedError
 from focused.spiders.base import FocusedSpider
 from focused.spiders.setup import local_feeds
-
-_RECORDS_AT_A_TIME = 100
 
 
 class Feeds(FeedExporter):
@@ -42,11 +39,13 @@ class Feeds(FeedExporter):
         """Write the records that earlier runs of this round stored."""
         if not self._replays:
             return
-        records = spider.store.pages.find(crawl=spider.run.crawl)
-        while some := await spider.keeper.call(list, itertools.islice(records, _RECORDS_AT_A_TIME)):
-            for record in some:
-                if record["fetched_at"] >= since:
-                    self.item_scraped(record, spider)
+        pages, crawl = spider.store.pages, spider.run.crawl
+
+        def stored_urls() -> list[str]:
+            return [page["url"] for page in pages.find(crawl=crawl) if page["fetched_at"] >= since]
+
+        for url in await spider.keeper.call(stored_urls):
+            self.item_scraped(await spider.keeper.call(pages.get, crawl, url), spider)
 
     def _check_storage(self) -> None:
         if any(

@@ -17,7 +17,7 @@ class Strategy(ABC):
 
     @abstractmethod
     def offer_many(
-        self, links: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
+        self, entries: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
     ) -> list[Lead]:
         """Rank and hold URLs from a sitemap, a feed, the store or a search, each with its text."""
 

@@ -59,7 +59,13 @@ class FocusedSpider(Spider):
     def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
         """Check the input and open the store, or raise a FocusedError."""
         check_settings(settings)
-        return prepare(cls.name, cls.arguments_class.parse(given), given, settings)
+        arguments = cls.arguments_class.parse(given)
+        cls.check(arguments, settings)
+        return prepare(cls.name, arguments, given, settings)
+
+    @classmethod
+    def check(cls, arguments: Any, settings: BaseSettings) -> None:
+        """Further checks, made before a store is created."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import ClassVar
 
 from scrapy import Request
@@ -24,6 +25,7 @@ from focused.relevance import Topic
 from focused.seeds import parse_seeds, searxng
 from focused.spiders.base import FocusedSpider
 from focused.spiders.setup import Setup
+from focused.store import open_store
 from focused.urls import host_of
 from focused.urls.addresses import in_same_range
 
@@ -54,17 +56,28 @@ class TopicSpider(FocusedSpider):
     @classmethod
     def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
         instance = {"searxng": settings["FOCUSED_SEARXNG"]} if settings["FOCUSED_SEARXNG"] else {}
-        setup = super().prepare({**instance, **given}, settings)
-        arguments, store, name = setup.arguments, setup.store, setup.run.crawl
-        assert isinstance(arguments, ReverseArguments) and arguments.query
-        if not (arguments.seeds or arguments.searxng or stored_identity(store, name)):
-            topic = Topic(arguments.query, arguments.profile)
-            if "store" not in arguments.links or not best_stored_sites(store, topic, name):
-                raise InputError(
-                    "the seeds are missing: add -a seeds=URL,URL or -a seeds=FILE, "
-                    "or name a SearXNG instance with -a searxng=URL"
-                )
-        return setup
+        return super().prepare({**instance, **given}, settings)
+
+    @classmethod
+    def check(cls, arguments: ReverseArguments, settings: BaseSettings) -> None:
+        if arguments.seeds or arguments.searxng:
+            return
+        name, topic = (
+            arguments.crawl_name(cls.name),
+            Topic(arguments.query or "", arguments.profile),
+        )
+        with (
+            suppress(InputError),
+            open_store(str(settings["FOCUSED_STORE"]), create=False) as store,
+        ):
+            if stored_identity(store, name):
+                return
+            if "store" in arguments.links and best_stored_sites(store, topic, name):
+                return
+        raise InputError(
+            "the seeds are missing: add -a seeds=URL,URL or -a seeds=FILE, "
+            "or name a SearXNG instance with -a searxng=URL"
+        )
 
     @property
     def topic(self) -> Topic:

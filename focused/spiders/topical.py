@@ -47,11 +47,15 @@ class TopicalSpider(TopicSpider):
     _dispatching: asyncio.Task[None] | None = None
 
     @classmethod
+    def check(cls, arguments: Any, settings: BaseSettings) -> None:
+        super().check(arguments, settings)
+        opening.check(arguments)
+
+    @classmethod
     def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
         setup = super().prepare(given, settings)
         arguments, name = setup.arguments, setup.run.crawl
         assert isinstance(arguments, TopicalArguments)
-        opening.check(arguments)
         began_with = stored_identity(setup.store, name)
         if began_with and began_with != arguments.identity():
             raise InputError(
