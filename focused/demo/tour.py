@@ -42,12 +42,14 @@ class Tour:
             self._say(f"Serving {len(self.sites.urls)} fictional sites on this machine alone.")
             self._step(f'1. Crawl for "{QUERY}", starting from a directory')
             self._crawl("topical", [self.sites.seed], f"max_pages={MAX_PAGES}", crawl=crawl)
-            self._show_pages(store, crawl)
+            if quiet := not self.console.is_terminal:  # on one, a crawl shows its own summary
+                self._show_pages(store, crawl)
             self._step("2. Merge the addresses into places")
             self._show_places(store, crawl)
             self._step("3. Ask each catalogue's own search how much it holds")
             self._crawl("probe", self.sites.catalogues, crawl=f"{crawl}-probe")
-            self._show_catalogues(store)
+            if quiet:
+                self._show_catalogues(store)
             self._step("Look around")
             self._say(f"The places are in {self.folder} as clinics.xlsx and clinics.geojson.")
             self._say("Each command works on the demo's results:\n")
@@ -66,8 +68,6 @@ class Tour:
             raise FocusedError(f"the demo's {spider} crawl ended with exit status {status}")
 
     def _show_pages(self, store: Store, crawl: str) -> None:
-        if self.console.is_terminal:  # there the crawl has shown its own summary
-            return
         pages = list(store.pages.find(crawl=crawl))
         best: list[list[object]] = [[f"{p['score']:.2f}", p["title"], p["url"]] for p in pages[:5]]
         relevant = sum(page["relevant"] for page in pages)
