@@ -52,24 +52,34 @@ def _show_totals(console: Console, crawl: Report) -> None:
 
 def _show_runs(console: Console, runs: list[Report], shown: list[Report]) -> None:
     title = "Runs" if shown == runs else f"The last {len(shown)} of {len(runs)} runs (--crawl: all)"
-    headings = "Started|>Took|Outcome|>Pages|>Harvest|>New|>Changed|>Gone"
-    console.print(table(title, headings, [_run_row(run) for run in shown]))
+    if any("pages" in run["counts"] for run in shown):
+        headings = "Started|>Took|Outcome|>Pages|>Harvest|>New|>Changed|>Gone"
+        rows = [[*_outcome(run), *_page_counts(run)] for run in shown]
+    else:  # a probe counts sites, by their status
+        headings = "Started|>Took|Outcome|Counts"
+        rows = [[*_outcome(run), _ranked(run["counts"])] for run in shown]
+    console.print(table(title, headings, rows))
     details: list[list[object]] = []
     for run in shown:
         notes = [("Ended", run["message"])] if run["outcome"] != "finished" else []
-        notes += [(kind.capitalize(), _reasons(run[kind])) for kind in ("skipped", "failed")]
+        notes += [(kind.capitalize(), _ranked(run[kind])) for kind in ("skipped", "failed")]
         details += [[_started(run), what, why] for what, why in notes if why]
     if details:
         console.print(table("What was not fetched", "Run|What|Why", details))
 
 
-def _run_row(run: Report) -> list[object]:
+def _outcome(run: Report) -> list[object]:
     start, end = run["started_at"], run["ended_at"] or run["updated_at"]
     took = datetime.fromisoformat(end) - datetime.fromisoformat(start)
     return [
         _started(run),
         timedelta(seconds=round(took.total_seconds())),
         plain(run["outcome"], _COLOURS.get(run["outcome"], "red")),
+    ]
+
+
+def _page_counts(run: Report) -> list[object]:
+    return [
         run["counts"].get("pages", 0),
         percent(run["harvest"]),
         *(run["counts"].get(change, 0) for change in ("new", "changed", "gone")),
@@ -80,9 +90,9 @@ def _started(run: Report) -> str:
     return f"{datetime.fromisoformat(run['started_at']).astimezone():%Y-%m-%d %H:%M:%S}"
 
 
-def _reasons(counts: dict[str, int]) -> str:
+def _ranked(counts: dict[str, int]) -> str:
     ranked = sorted(counts.items(), key=lambda item: -item[1])
-    return ", ".join(f"{reason} ({urls:,})" for reason, urls in ranked)
+    return ", ".join(f"{name} ({number:,})" for name, number in ranked)
 
 
 def _pattern_tables(rows: list[Report]) -> tuple[Table, Table]:

@@ -167,3 +167,9 @@ def test_status_gives_runs_reasons_sites_and_patterns(focused, store):
     for shown in ("[red]dental", "disk is full", "robots (2)", "timeout (1)", "75.0%", "80.0%"):
         assert shown in out
     assert focused("status", "nothing")[0] == 2
+
+
+def test_status_gives_a_probes_own_counts(focused, store):
+    store.runs.save(Run("books", "probe", counts={"sites": 3, "counted": 2}, outcome="finished"))
+    _, out, _ = focused("status", "books")
+    assert ("sites (3), counted (2)" in out, "Harvest" in out) == (True, False)

@@ -29,7 +29,8 @@ class CityFilter(NamedTuple):
     def admits(self, place: Mapping[str, Any]) -> bool:
         if text_key(place["city"]) != self.city:
             return False
-        state, country = place["state"], place["country"]
+        state: str | None = place["state"]
+        country: str | None = place["country"]
         if not (self.region and state and country):
             return True
         if len(self.region) <= _LONGEST_ABBREVIATION and self.region.upper() in (state, country):
