@@ -30,7 +30,7 @@ def decide(described: Described, model: Model) -> HitReading:
     main = scored[0][1]
     others, values, lines = [], {main.value}, {main.listed}
     for confidence, candidate, features in scored:
-        if candidate.listed not in lines and _is_a_total(candidate, features):
+        if candidate.listed not in lines and _is_a_total(candidate, features, confidence):
             lines.add(candidate.listed)
             if candidate.value not in values:
                 values.add(candidate.value)
@@ -50,10 +50,12 @@ def _statement(candidate: Candidate, confidence: float) -> Statement:
     )
 
 
-def _is_a_total(candidate: Candidate, features: Features) -> bool:
+def _is_a_total(candidate: Candidate, features: Features, confidence: float) -> bool:
     """The model knows the main total alone, so those of other regions go by their wording."""
     return (
         features["strength"] >= 2
+        and (confidence >= _WORTH_COMPARING or features.get("right result", 0) >= 1)
+        and not features.get("has money")
         and features["words"] <= 12
         and not features["hidden"]
         and not features.get("named cart")

@@ -8,14 +8,14 @@ import math
 import re
 
 from focused.hitcount.candidates import Candidate
-from focused.hitcount.lexicon import lexicon
+from focused.hitcount.lexicon import label_roles
 from focused.hitcount.lines import is_hidden
 from focused.hitcount.region import Region
 from focused.hitcount.wording import Features
 from focused.page import Page
 from focused.page.model import Element
 
-_ANCESTORS = 6
+_ANCESTORS = 5
 _NEIGHBOURS = 3  # blocks on each side
 _NAMES = {
     "count": "count(?!r|d|y)|total|hits|found|amount|stats|num(?:ber)?(?![a-z])|anzahl|treffer",
@@ -31,6 +31,7 @@ _NAMES = {
     "highlight": "highlight|alert|notice|message|info|badge|(?<![a-z])bg|muted",
 }
 _NAME_PATTERNS = {name: re.compile(pattern) for name, pattern in _NAMES.items()}
+_NEIGHBOUR_ROLES = frozenset({"sort", "result", "cart", "other"})
 _BOLD = frozenset({"b", "strong", "em", "mark"})
 _TAG_KINDS = {
     "h1": "h1",
@@ -66,8 +67,9 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
     for distance, element in enumerate(chain + above, start=1 - len(chain)):
         if element.tag == "body":
             break
-        for name in _named(f"{element.get('class', '')[:200]} {element.get('id', '')[:200]}"):
-            features.setdefault("named " + name, 1 / (1 + max(distance, 0)))
+        for word in f"{element.get('class', '')} {element.get('id', '')}"[:200].split():
+            for name in _named(word):
+                features.setdefault(name, 1 / (1 + max(distance, 0)))
     features["repeats"] = max(map(_repeats, (block.element, *above[:4])))
     _add_neighbours(features, page, index)
     _add_colours(features, candidate, chain + above[:2])
@@ -77,9 +79,9 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
 
 
 @functools.lru_cache(maxsize=4_096)
-def _named(names: str) -> tuple[str, ...]:
-    lower = names.lower()
-    return tuple(name for name, pattern in _NAME_PATTERNS.items() if pattern.search(lower))
+def _named(word: str) -> tuple[str, ...]:
+    lower = word.lower()
+    return tuple(f"named {name}" for name, found in _NAME_PATTERNS.items() if found.search(lower))
 
 
 def _repeats(element: Element) -> int:
@@ -98,14 +100,8 @@ def _add_neighbours(features: Features, page: Page, index: int) -> None:
         if block.element.tag == "h1" and at < index:
             features["near h1"] = closeness
         if at != index and len(block.text) <= 40:
-            for name in _label_features(block.text):
-                features[name] = max(features.get(name, 0), closeness)
-
-
-@functools.lru_cache(maxsize=4_096)
-def _label_features(text: str) -> tuple[str, ...]:
-    roles = lexicon().roles_in(text) & {"sort", "result", "cart", "other"}
-    return tuple("near " + role for role in roles)
+            for role in label_roles(block.text) & _NEIGHBOUR_ROLES:
+                features["near " + role] = max(features.get("near " + role, 0), closeness)
 
 
 def _colour(element: Element) -> str | None:

@@ -21,6 +21,8 @@ WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:'[^\W\d_{UNSPACED}]{{1,2}}\b)?")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LONGEST_PHRASE = 3  # words
 _FUSED = re.compile("[a-z]{3}(?=[A-Z][a-z])")  # the texts of two elements: resultsSort
+_ASCII_LETTERS = "".join(c if c.isalpha() or c == "'" else " " for c in map(chr, range(128)))
+_DIGIT = re.compile(r"\d")
 _SHORTEST_STEM = 3
 _LONGEST_WORD = 40
 
@@ -44,6 +46,10 @@ class Lexicon:
                     key = fold(entry.strip())
                     clues[key] = _merge(clues[key], Clue(frozenset(meant), frozenset({language})))
         self._clues = dict(clues)
+        self._stems: dict[str, list[tuple[str, Clue]]] = {}
+        for key, clue in clues.items():
+            if key.endswith("*"):
+                self._stems.setdefault(key[:_SHORTEST_STEM], []).append((key[:-1], clue))
         self.phrase_starts = frozenset(key.split()[0] for key in clues if " " in key)
         self._negations = frozenset(
             entry.strip()
@@ -55,12 +61,15 @@ class Lexicon:
     def _word(self, written: str) -> Clue:
         word = fold(written[:_LONGEST_WORD])
         exact = clue = self._clues.get(word, NO_CLUE)
-        for length in range(_SHORTEST_STEM, len(word) + 1):
-            stem = self._clues.get(word[:length] + "*")
+        for start, stem in self._stems.get(word[:_SHORTEST_STEM], ()):
             # A listed word keeps its meaning, whatever a stem of another language would make of it.
-            if stem and (exact is NO_CLUE or stem.roles & exact.roles):
+            if word.startswith(start) and (exact is NO_CLUE or stem.roles & exact.roles):
                 clue = _merge(clue, stem)
-        if clue is NO_CLUE and (fused := _FUSED.search(written, 0, _LONGEST_WORD)):
+        if (
+            clue is NO_CLUE
+            and len(word) > 6
+            and (fused := _FUSED.search(written, 0, _LONGEST_WORD))
+        ):
             return self.word(written[: fused.end()])
         return clue
 
@@ -75,21 +84,22 @@ class Lexicon:
     @functools.cached_property
     def negation_words(self) -> frozenset[str]:
         """Spelled as they come out of `text.lower().split()`."""
-        words = {word for word in self._negations if not word.endswith("*")}
-        words |= {word.replace("'", "’") for word in words}
+        words = self._negations | {word.replace("'", "’") for word in self._negations}
         return frozenset(word + mark for word in words for mark in ("", ".", "!", ","))
 
     @functools.cached_property
     def negation_parts(self) -> re.Pattern[str]:
-        """Matches the negations that are stems or stand inside a run of letters."""
-        parts = (w for w in self._negations if w.endswith("*") or UNSPACED_RUN.match(w))
-        return _any_of([part.rstrip("*") for part in parts])
+        """Matches the negations that stand inside a run of letters."""
+        return _any_of([word for word in self._negations if UNSPACED_RUN.match(word)])
 
     def roles_in(self, text: str) -> set[str]:
         """The roles of a text's single words: a quick look before it is tokenised."""
-        words = WORD.findall(text)
-        if not text.isascii() and UNSPACED_RUN.search(text):
-            words += self.unspaced.findall(text)
+        if text.isascii():
+            words = text.translate(_ASCII_LETTERS).split()
+        else:
+            words = WORD.findall(text)
+            if UNSPACED_RUN.search(text):
+                words += self.unspaced.findall(text)
         return {role for roles, _ in map(self.word, words) for role in roles}
 
 
@@ -111,3 +121,9 @@ def lexicon() -> Lexicon:
             if file.name.endswith(".toml")
         }
     )
+
+
+@functools.lru_cache(maxsize=4_096)
+def label_roles(text: str) -> frozenset[str]:
+    """The roles in a short text that pages repeat, such as "Sort by". With a digit it has none."""
+    return frozenset(() if _DIGIT.search(text) else lexicon().roles_in(text))

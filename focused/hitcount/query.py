@@ -11,7 +11,7 @@ from focused.hitcount.steps import NOUNS
 from focused.page import Page
 
 MAX_QUERY_LENGTH = 200
-_MAX_INPUTS = 60
+_MAX_INPUTS = 40
 _FIELD = re.compile(
     r"^(?:q|s|k|p|w|qt|kw|wd|_nkw|st|ntt|text|words?|lookfor)$"
     r"|query|keyword|term|search(?:$|.?(?:t|str|word|key|for|arg))|busca|such|recherche|zoek",
@@ -33,8 +33,8 @@ def query_in_url(url: str | None) -> str | None:
 def query_in_search_box(page: Page) -> str | None:
     fields = (field for form in page.forms[:_MAX_INPUTS] for field in form.iter("input"))
     for field in itertools.islice(fields, _MAX_INPUTS):
-        kind, value = field.get("type", "text").lower(), field.get("value", "").strip()
-        if not value or kind not in ("text", "search"):
+        kind = field.get("type", "text").lower()
+        if kind not in ("text", "search") or not (value := field.get("value", "").strip()):
             continue
         name = field.get("name", "")
         if kind != "search" and (not _FIELD.search(name) or (name == "p" and value.isdecimal())):

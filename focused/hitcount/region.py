@@ -10,7 +10,7 @@ from focused.page import Block, Page
 from focused.page.model import Element
 
 _SAMPLES = 16
-_MAX_CLIMB = 14  # from a block up to the list that it lies in
+_MAX_CLIMB = 12  # from a block up to the list that it lies in
 _MAX_RECORDS = 250
 
 
@@ -25,8 +25,8 @@ class Region(NamedTuple):
 def find_region(page: Page) -> Region | None:
     """Climb from evenly spaced blocks, and see under which parent most of them part ways."""
     blocks = page.blocks
-    content = [i for i, block in enumerate(blocks) if block.zone == "main" and not block.hidden]
-    content = content or list(range(len(blocks)))
+    spread = range(0, len(blocks), len(blocks) // (8 * _SAMPLES) + 1)
+    content = [i for i in spread if blocks[i].zone == "main" and not blocks[i].hidden] or spread
     samples = content[:: len(content) // _SAMPLES + 1]
     groups: dict[tuple[Element, object], dict[Element, int]] = defaultdict(dict)
     reached: dict[tuple[Element, object], int] = defaultdict(int)

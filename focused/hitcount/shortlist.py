@@ -5,24 +5,29 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from focused.hitcount.lexicon import lexicon
+from focused.hitcount.lexicon import label_roles, lexicon
 from focused.hitcount.steps import NOUNS
 from focused.page import Block, Page
 
 MAX_BLOCK_LENGTH = 320
 MAX_EXAMINED = 2_000  # blocks with a digit or a negation, the first and the last half of these
-MAX_SHORTLIST = 12
+MAX_SHORTLIST = 8
 _MAX_ALIKE = 3
+_LONGEST_LINK = 32  # a longer one is a title
+_LEAST_PROMISE = 0.3
+_PLAIN_TOTAL = 7  # with such a block, a "nothing found" elsewhere is not about the main list
 _SHORT = 80
 _MAX_NEIGHBOUR_LENGTH = 40
 
-_DIGIT = re.compile(r"\d")
+_ANY_DIGIT = "0-9０-９\u0660-\u0669\u06f0-\u06f9\u0966-\u096f"  # much faster than \d
+_DIGIT = re.compile(f"[{_ANY_DIGIT}]")
 _PART_OF_WHOLE = re.compile(r"\d\D{2,24} \d")
-_DIGITS = re.compile(r"\d[\d.,]*")
+_DIGITS = re.compile(f"[{_ANY_DIGIT}][{_ANY_DIGIT}.,]*")
 _BARE_NUMBER = re.compile(r"[(\[>~]? ?\d[\d.,' ]*[kKM万]?[+)\]]?")
 _RANGE_THEN_NUMBER = re.compile(r"\d ?[-–—~] ?\d+\D{1,16}\d")
 _LEADING_COUNT = re.compile(r"[(\[]?\d[\d.,' ]*\+? ?[^\W\d]{3}")
 _TRAILING_COUNT = re.compile(r"[(\[（【:：] ?\d[\d.,' ]*\+?(?: ?[^\W\d]+)? ?(?:[)\]）】]|$)")
+_MAY_LACK_CLUES = re.compile(r"^.?0|0[^0]{1,24}0|[(\[（【:：] ?0")
 _NAMED = re.compile(r"count(?!r)|total|result|hits|found|num", re.IGNORECASE)
 _HEADINGS = frozenset({"h1", "h2", "h3"})
 _FORM_TAGS = frozenset({"option", "select", "textarea"})
@@ -44,39 +49,41 @@ class Listed(NamedTuple):
 
 def shortlist(page: Page) -> list[Listed]:
     blocks = page.blocks
-    numbered, negated = _examined(blocks)
-    ranked = _with_numbers(blocks, numbered)
-    for index in negated:
-        text = blocks[index].text
-        roles = lexicon().roles_in(text)
-        promise = 2 * len(roles & _NEGATED) + ("item" in roles) - len(text) / _SHORT
-        if promise > 0 and roles != {"search", "none"}:
-            ranked.append((promise + 2, Listed(index, index, index, 0)))
+    ranked = _with_numbers(blocks, _numbered(blocks))
+    if not any(promise >= _PLAIN_TOTAL and not listed.alike for promise, listed in ranked):
+        ranked += _with_negations(blocks)
     ranked.sort(key=lambda entry: -entry[0])
-    best = {listed.block: listed for _, listed in ranked[:MAX_SHORTLIST]}
+    floor = max(_LEAST_PROMISE, min(ranked[0][0] / 2, 2.5)) if ranked else 0
+    best = {one.block: one for promise, one in ranked[:MAX_SHORTLIST] if promise >= floor}
     return sorted(best.values())
 
 
 def _with_numbers(blocks: tuple[Block, ...], numbered: list[int]) -> list[tuple[float, Listed]]:
     """Blocks that differ in their numbers alone are judged once, and few of them are kept."""
-    by_shape: dict[str, list[Listed]] = {}
+    by_shape: dict[str, list[tuple[int, int, int]]] = {}
     for index in numbered:
         first = last = index
         shape = _DIGITS.sub("0", blocks[index].text)
         if len(shape) < 8 and _BARE_NUMBER.fullmatch(shape):
             first, last = _neighbours(blocks, index)
+            if first == last:
+                continue
             shape = _DIGITS.sub("0", _text(blocks, first, last))
-        if len(shape) > 1:
-            by_shape.setdefault(shape, []).append(Listed(index, first, last, 0))
+        by_shape.setdefault(shape, []).append((index, first, last))
     ranked = []
+    roles_in = lexicon().roles_in
     for shape, group in by_shape.items():
-        roles = lexicon().roles_in(shape)
-        for listed in group[:_MAX_ALIKE]:
-            text = _text(blocks, listed.first, listed.last)
-            promise = _promise(blocks[listed.block], text, roles) - len(text) / _SHORT
+        roles = roles_in(shape)
+        if roles.isdisjoint(_WEIGHTS) and not _MAY_LACK_CLUES.search(shape):
+            continue
+        for index, first, last in group[:_MAX_ALIKE]:
+            text = _text(blocks, first, last)
+            promise = _promise(blocks[index], text, roles) - len(text) / _SHORT
             if promise > 0:
-                alike = len({_text(blocks, one.first, one.last) for one in group[:20]}) - 1
-                ranked.append((promise - min(alike, 4) / 2, listed._replace(alike=alike)))
+                alike = len({_text(blocks, *span[1:]) for span in group[:20]}) - 1
+                ranked.append((promise - min(alike, 4) / 2, Listed(index, first, last, alike)))
+                if alike >= _MAX_ALIKE:
+                    break
     return ranked
 
 
@@ -86,24 +93,38 @@ def _text(blocks: tuple[Block, ...], first: int, last: int) -> str:
     return " ".join(block.text for block in blocks[first : last + 1])
 
 
-def _examined(blocks: tuple[Block, ...]) -> tuple[list[int], list[int]]:
-    """The blocks that hold a digit, and the shown ones that hold a word such as "no"."""
+def _numbered(blocks: tuple[Block, ...]) -> list[int]:
+    has_digit = _DIGIT.search
+    found = [
+        index
+        for index, block in enumerate(blocks)
+        if (length := len(block.text)) <= MAX_BLOCK_LENGTH
+        and not _LONGEST_LINK < length < block.link_length + 3
+        and has_digit(block.text)
+        and block.element.tag not in _FORM_TAGS
+    ]
+    return _ends(found)
+
+
+def _with_negations(blocks: tuple[Block, ...]) -> list[tuple[float, Listed]]:
+    """The shown blocks that hold a word such as "no" and one such as "results"."""
     known = lexicon()
-    has_digit, lacks_negation = _DIGIT.search, known.negation_words.isdisjoint
-    has_negation = known.negation_parts.search
-    numbered, negated = [], []
-    for index, block in enumerate(blocks):
-        text = block.text
-        length = len(text)
-        if length > MAX_BLOCK_LENGTH:
-            continue
-        if has_digit(text):
-            numbered.append(index)
-        if block.link_length * 2 < length and not block.hidden:
-            lower = text.lower()
-            if not lacks_negation(lower.split()) or (not text.isascii() and has_negation(lower)):
-                negated.append(index)
-    return _ends(numbered), _ends(negated)
+    lacks_word, has_part = known.negation_words.isdisjoint, known.negation_parts.search
+    negated = [
+        index
+        for index, block in enumerate(blocks)
+        if block.link_length * 2 < len(text := block.text) <= MAX_BLOCK_LENGTH
+        and not block.hidden
+        and (not lacks_word(text.lower().split()) or (not text.isascii() and has_part(text)))
+    ]
+    ranked = []
+    for index in _ends(negated):
+        text = blocks[index].text
+        roles = known.roles_in(text)
+        promise = 2 * len(roles & _NEGATED) + ("item" in roles) - len(text) / _SHORT
+        if promise > 0 and not roles.isdisjoint(NOUNS | {"found"}):
+            ranked.append((promise + 1, Listed(index, index, index, 0)))
+    return ranked
 
 
 def _ends(indexes: list[int]) -> list[int]:
@@ -112,13 +133,13 @@ def _ends(indexes: list[int]) -> list[int]:
 
 
 def _neighbours(blocks: tuple[Block, ...], index: int) -> tuple[int, int]:
-    def roles(at: int) -> set[str]:
+    def roles(at: int) -> frozenset[str]:
         if not 0 <= at < len(blocks) or len(blocks[at].text) > _MAX_NEIGHBOUR_LENGTH:
-            return set()
+            return frozenset()
         block = blocks[at]
         if block.hidden != blocks[index].hidden or block.link_length > blocks[index].link_length:
-            return set()
-        return set() if _DIGITS.search(block.text) else lexicon().roles_in(block.text)
+            return frozenset()
+        return label_roles(block.text)
 
     before = roles(index - 1)
     first = index - (not before.isdisjoint(_LEADS_TO_NUMBER))
@@ -145,6 +166,6 @@ def _promise(block: Block, text: str, roles: set[str]) -> float:
                 promise += 2
             elif leads and element.tag != "li" and roles.isdisjoint(_NO_TOTAL):
                 promise += 0.7
-    if promise <= 0 or block.element.tag in _FORM_TAGS:
+    if promise <= 0:
         return 0
     return promise - 1.5 * is_link - 2 * block.hidden - (not roles.isdisjoint(_NO_TOTAL))

@@ -124,6 +124,8 @@ def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
             return True
         if token.value > 31 and "month" in token_at(tokens, index - 3).roles:
             return True
+    if "dash" in after.roles and after.start == token.end:  # 10-inch
+        return _is_glued(after, token_at(tokens, index + 2), text)
     return (_is_glued(before, token, text) and not before.roles) or _is_glued(token, after, text)
 
 

@@ -153,7 +153,7 @@ def _strength(features: Features) -> float:
             return 0
         named = near("right noun", 1 / 3) or near("left noun", 1 / 3)
         return min(3, named + sum(near("has " + role) for role in ("result", "found", "search")))
-    if near("right per") and near("right page", 1 / 4) and near("is round"):
+    if (near("right per") or near("right slash")) and near("right page", 1 / 3):
         return 0
     if near("left page", 1) or near("left per") or (near("left action", 1) and near("is round")):
         return 0

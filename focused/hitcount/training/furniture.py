@@ -24,6 +24,11 @@ _RECORD_LINES = [
     "{W} {w} no results {w} {w} {w} {w} {w}",
     "{W} not found {w} {w}",
 ]
+_STYLES = [
+    "<b>{}</b>",
+    '<font color="#666">{}</font>',
+    '<table><tr><td bgcolor="#eef">{}</td><td>&raquo;</td></tr></table>',
+]
 _LISTS = [
     ("ul", "<li{}>{}</li>"),
     ("ol", "<li{}>{}</li>"),
@@ -48,10 +53,16 @@ class Furniture:
         tag = self.random.choice(tags.split())
         return f"<{tag}{self.named(names)}>{content}</{tag}>"
 
+    def styled(self, text: str) -> str:
+        """Old pages colour anything, so colour must not give the total away."""
+        return self.random.choice(_STYLES).format(text) if self.chance(0.15) else text
+
     def link(self, content: str) -> str:
         return f'<a href="/{self.phrases.words(1)}">{content}</a>'
 
     def noise(self) -> str:
+        if self.chance(0.03):
+            return self.cart()
         text = self.phrases.fill(self.phrases.template("noise"))
         roles = lexicon().roles_in(text)
         names = ["promo", "intro", "summary", "note"]
@@ -60,8 +71,9 @@ class Furniture:
         elif "other" in roles:
             names = ["review-count", "comments", "rating", "stats"]
         elif "page" in roles:
-            names = ["pagination", "toolbar", "results-per-page"]
-        return self.box(self.link(text) if self.chance(0.15) else text, names, "div div p p h2 h3")
+            names = ["pagination", "toolbar", "results-per-page", "page-count"]
+        text = self.link(text) if self.chance(0.7 if "action" in roles else 0.15) else text
+        return self.box(self.styled(text), names, "div div p p h2 h3")
 
     def some_noise(self, most: int) -> str:
         return "".join(self.noise() for _ in range(self.random.randint(0, most)))
@@ -70,14 +82,15 @@ class Furniture:
         items = (self.link(self.phrases.words(1)) for _ in range(self.random.randint(0, most)))
         return "<ul>" + "".join(f"<li>{item}</li>" for item in items) + "</ul>"
 
+    def cart(self) -> str:
+        count = self.phrases.fill(
+            self.random.choice(["0 {x}", "0 items", "{d} items", "0 {x} {W}"])
+        )
+        count = self.link(count) if self.chance(0.5) else count
+        return f"<div{self.named(['cart', 'header-basket', 'minicart'], 0.9)}>{count}</div>"
+
     def header(self, query: str) -> str:
-        cart = ""
-        if self.chance(0.25):
-            count = self.phrases.fill(
-                self.random.choice(["0 {x}", "0 items", "{d} items", "0 {x} {W}"])
-            )
-            count = self.link(count) if self.chance(0.5) else count
-            cart = f"<div{self.named(['cart', 'header-basket', 'minicart'], 0.85)}>{count}</div>"
+        cart = self.cart() if self.chance(0.25) else ""
         form = f'<form action="/find"><input name="q" value="{query}"></form>'
         content = self.some_noise(1) + cart + form + self.menu(self.random.choice([3, 10, 40]))
         return self.box(content, ["header", "top"], "header div")
@@ -130,7 +143,7 @@ class Furniture:
         for _ in range(count):
             content = f"<h3>{self.link(phrases.words(3))}</h3><p>{phrases.words(length)}</p>"
             if self.chance(share):
-                content += f"<div>{phrases.fill(line)}</div>"
+                content += f"<div>{self.styled(phrases.fill(line))}</div>"
             records.append(item.format(name, content))
         return f"<{outer}{self.named(['results', 'grid', 'list'])}>{''.join(records)}</{outer}>"
 
@@ -153,7 +166,8 @@ class Furniture:
         """Text that a script shows when a search as you type finds nothing."""
         text = self.phrases.fill(self.phrases.template("zero") if self.chance(0.7) else "0 {x}")
         hiding = ['style="display:none"', "hidden", 'class="no-results"', 'class="suggest-empty"']
-        return f"<div {self.random.choice(hiding)}>{text}</div>"
+        message = f"<div {self.random.choice(hiding)}>{text}</div>"
+        return message * self.random.choice([1, 1, 1, 3])
 
     def prose(self) -> str:
         paragraphs = []

@@ -14,6 +14,7 @@ from focused.hitcount.training.phrases import Phrases
 _KINDS = {"total": 50, "zero": 13, "no_total": 17, "other": 20}
 _TOTAL_NAMES = ["result-count", "results-summary", "total", "toolbar", "search-info", "paging"]
 _IMPLIES_RESULTS = re.compile(r"\{[kspP]\}|\+|>|[Mm]ore|[Oo]ver|least")
+_CAPS = [10, 20, 50, 100, 100, 200, 500, 1_000, 2_000, 10_000]
 _TOTAL_TAGS = "div div div p p h1 h2 h3"
 
 
@@ -26,6 +27,8 @@ def generated_pages(count: int, seed: int = 0) -> Iterator[LabelledPage]:
 def _page(random: Random, name: str) -> LabelledPage:
     kind = random.choices(list(_KINDS), list(_KINDS.values()))[0]
     total = 0 if kind == "zero" else int(10 ** random.uniform(0, random.choice([2, 3, 4, 7])))
+    if total and random.random() < 0.08:
+        total = random.choice(_CAPS)
     phrases = Phrases(random, total)
     parts = Furniture(phrases)
     is_search = parts.chance({"other": 0.03, "zero": 0.95}.get(kind, 0.65))
@@ -65,9 +68,7 @@ def _statement(parts: Furniture, template: str) -> str:
     if parts.chance(0.15):
         other = phrases.fill(parts.random.choice(["{s} Next", "Sort by: {w} | {w}", "{W}", "{q}"]))
         text = f"{text} {other}" if parts.chance(0.5) else f"{other} <span>{text}</span>"
-    if parts.chance(0.1):
-        return f'<table><tr><td bgcolor="#eef">{text}</td><td>{phrases.words(1)}</td></tr></table>'
-    statement = parts.box(text, _TOTAL_NAMES, _TOTAL_TAGS)
+    statement = parts.box(parts.styled(text), _TOTAL_NAMES, _TOTAL_TAGS)
     if parts.chance(0.04):
         return f"<ul><li>{parts.link(phrases.words(1))}</li><li>{text}</li></ul>"
     return parts.box(statement, _TOTAL_NAMES, "div div div div nav header")
@@ -75,7 +76,7 @@ def _statement(parts: Furniture, template: str) -> str:
 
 def _results(parts: Furniture) -> str:
     phrases = parts.phrases
-    records = parts.records(phrases.last - phrases.first + 1)
+    records = parts.records(phrases.last - phrases.first + 1 + parts.random.choice([0, 0, 1, 3]))
     if parts.chance(0.04):
         return parts.tabs(with_total=True) + records + parts.pager()
     if parts.chance(0.02):

@@ -99,7 +99,7 @@ class Phrases:
             case "d":
                 return str(pick.randint(0, 6))
             case "m":
-                return self.number(int(10 ** pick.uniform(0, 3.6)))
+                return self._emphasis.format(self.number(int(10 ** pick.uniform(0, 3.6))))
             case "big":
                 return self.number(int((total + 50) * 10 ** pick.uniform(0.2, 2.5)))
         shown = min(self.size, total) or self.size
