@@ -7,6 +7,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -148,7 +149,8 @@ def _text(value: Any) -> str:
         raise InputError("must be text in quotation marks, and not empty")
     if unset := next((name for name in _VARIABLE.findall(value) if name not in os.environ), None):
         raise InputError(f"the environment variable {unset} is not set")
-    return _VARIABLE.sub(lambda match: os.environ[match[1]], value.strip())
+    text = unicodedata.normalize("NFC", value.strip())
+    return _VARIABLE.sub(lambda match: os.environ[match[1]], text)
 
 
 def _argument(value: Any) -> str:

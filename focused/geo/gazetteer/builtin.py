@@ -34,7 +34,7 @@ class BuiltinIndex:
             "ORDER BY (population + 1) * (1 + 19 * is_main) * (1 + 9 * is_municipality) DESC",
             (country, key),
         )
-        return [City(*row[:-1], bool(row[-1])) for row in rows.fetchall()]
+        return [City(*row) for row in rows.fetchall()]
 
     def countries_near(self, point: Point) -> list[str]:
         """Those with a town close by, the nearest first."""

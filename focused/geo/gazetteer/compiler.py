@@ -27,6 +27,7 @@ from focused.text import words
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
+PRAGMA cache_size = -50000;
 CREATE TABLE cities (id INTEGER PRIMARY KEY, name, state, country, lat, lon, population,
                      is_municipality);
 CREATE TABLE city_names (country, key, city, is_main, PRIMARY KEY (country, key, city))
@@ -36,8 +37,9 @@ CREATE TABLE states (country, code, names, postcodes);
 CREATE TABLE zip_codes (code PRIMARY KEY, city, state, lat, lon, aliases) WITHOUT ROWID;
 CREATE TABLE area_codes (prefix PRIMARY KEY, place) WITHOUT ROWID;
 """
-# GeoNames' other names include transliterations, in lower case, and airport codes.
-_LATIN_NAME = re.compile("(?![a-z]|[A-Z]{2,4}$)[ -\u024f\u2019]{3,}")
+# GeoNames' other names include transliterations, in lower case, and airport codes. Those with
+# accents are listed again without, and fold to the same key.
+_PLAIN_NAME = re.compile("(?![a-z]|[A-Z]{2,4}$).{3,}")
 # Outside the countries that have a file, only towns of this size keep their other names.
 _WELL_KNOWN = 50_000
 _CHINESE_MOBILES = "861"
@@ -83,8 +85,8 @@ def _add_cities(db: sqlite3.Connection) -> None:
             cities.append((number, shown, state, country, *point, population))
             keys = {local.city_key(name): True}
             if country in described or population >= _WELL_KNOWN:
-                for other in town["alternatenames"]:
-                    if other != name and _LATIN_NAME.fullmatch(other):
+                for other in filter(str.isascii, town["alternatenames"]):
+                    if other != name and _PLAIN_NAME.match(other):
                         keys.setdefault(local.city_key(other), False)
                 if shown != name:
                     keys[local.city_key(shown)] = True
@@ -133,7 +135,7 @@ def _states() -> Iterator[tuple[str, str, str, str | None]]:
 
 
 def _zip_codes() -> Iterator[tuple[Any, ...]]:
-    for row in zipcodes.list_all():
+    for row in zipcodes.list_all():  # type: ignore[no-untyped-call]
         lat, lon = float(row["lat"] or 0), float(row["long"] or 0)
         point = (lat, lon) if lat or lon else (None, None)
         aliases = "|".join(row["acceptable_cities"] + row["unacceptable_cities"])
@@ -149,5 +151,5 @@ def _area_codes() -> Iterator[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    gc.disable()  # Nothing here makes cycles, and collecting takes a fifth of the time.
+    gc.disable()  # nothing here makes cycles
     compile_index(sys.argv[1])

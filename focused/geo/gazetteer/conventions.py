@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from focused.text import words
+from focused.text import fold, words
 
 _NOT_ALPHANUMERIC = re.compile("[^0-9A-Z]")
 _UMLAUT = re.compile("(?<=[aou])e")
@@ -42,8 +42,7 @@ class Conventions:
     spells_umlauts: bool
 
     def words(self, name: str) -> list[str]:
-        found = words(name)
-        return [_UMLAUT.sub("", word) for word in found] if self.spells_umlauts else found
+        return words(_UMLAUT.sub("", fold(name)) if self.spells_umlauts else name)
 
     def city_key(self, name: str) -> str:
         """Equal for the spellings of one name: "S. João d'El-Rei" and "São João del Rei"."""

@@ -135,5 +135,5 @@ def _is_one_of(written: str, names: list[str], country: str) -> bool:
     """Allows a slip of the keys, and "Taguatinga" for "Taguatinga Norte (Taguatinga)"."""
     key_of = conventions(country).city_key
     key = key_of(written)
-    parts = (part for name in names for part in name.split("("))
+    parts = (part for name in names for part in {name, *name.split("(")})
     return any(Levenshtein.ratio(key, key_of(part)) >= 0.92 for part in parts)

@@ -10,7 +10,8 @@ from focused.geo.gazetteer.conventions import Conventions, conventions
 from focused.text import fold
 
 _ORDINAL = re.compile(r"0*([0-9]+)(?:st|nd|rd|th|o|a|er|e|eme)?")
-_THOUSANDS = re.compile(r"(?<=\d)[.,](?=\d{3}\b)")
+_THOUSANDS = re.compile(r"(?<=\d)[.,'’ ](?=\d{3}\b)")
+_SCIENTIFIC = re.compile(r"[0-9](\.[0-9]+)?e\+0?[0-6]")  # a spreadsheet's doing
 _HOUSE = re.compile(r"(?:n[o°.r ]*|#\s*)?0*([0-9]{1,7})(?:[.,]0+\b)?(?![0-9])(.*)", re.DOTALL)
 _NOT_IN_LABEL = re.compile("[^0-9a-z/-]|-(?![0-9])")
 
@@ -86,5 +87,8 @@ def parse_number(text: str) -> HouseNumber | None:
     """None for "s/n", "km 81" and the like."""
     if text.isascii() and text.isdigit() and len(text) < 8:
         return HouseNumber(int(text), "")
-    match = _HOUSE.fullmatch(_THOUSANDS.sub("", fold(text[:40]).strip().replace("–", "-")))
+    plain = fold(text[:40]).strip().replace("–", "-")
+    if _SCIENTIFIC.fullmatch(plain):
+        return HouseNumber(round(float(plain)), "")
+    match = _HOUSE.fullmatch(_THOUSANDS.sub("", plain))
     return HouseNumber(int(match[1]), _NOT_IN_LABEL.sub("", match[2])) if match else None

@@ -107,9 +107,10 @@ class SourceWriter:
         # Some files put a county in the city's column. That must not rule out the true town.
         towns = self._directory.namesakes(entry.city, country)
         town = next((t for t in towns if distance_km(t, entry) < _SAME_TOWN_KM), None)
-        town_key = local.city_key(town.name if town else entry.city)
         state = self._directory.find_state(entry.state, country)
         code = _whole_postcode(entry.postcode, country)
+        postal = self._directory.builtin.postcode(code, country) if not town else None
+        town_key = local.city_key(town.name if town else (postal and postal.city) or entry.city)
         self._last_piece += 1
         names = entry.street, name.core, name.titled, entry.district, entry.city
         place = town_key, town is not None, state, code, entry.lat, entry.lon

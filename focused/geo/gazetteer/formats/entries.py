@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from focused.geo.gazetteer.model import Box
 from focused.geo.gazetteer.street_names import HouseNumber, parse_number
-from focused.text import words
+from focused.text import fold, words
 
 Line = list[tuple[float, float]]  # latitude and longitude
 
@@ -114,8 +114,8 @@ def _entry(row: dict[str, str], line: Line | None, has_streets: bool) -> Entry:
     if not (street if has_streets else postcode or city):
         raise ValueError("no street" if has_streets else "no postcode or town")
     span = box = None
-    if street and len(line) > 1 and "first" in row:
-        first, last = parse_number(row["first"]), parse_number(get("last", ""))
+    if street and len(line) > 1 and ("first" in row or "last" in row):
+        first, last = parse_number(get("first", "")), parse_number(get("last", ""))
         if first is None or last is None:
             raise ValueError("no numbers for the range")
         span = first.value, last.value, get("parity", "").lower(), line
@@ -141,7 +141,7 @@ def _degrees(text: str | None) -> float:
     except ValueError:
         pass
     # A decimal comma, a typographic or an accountant's minus, a degree sign, a hemisphere.
-    plain = text.replace(",", ".").replace("\u2212", "-").replace("–", "-").upper()
+    plain = fold(text).replace(",", ".").replace("\u2212", "-").replace("–", "-").upper()
     sign = -1 if plain.endswith(("S", "W", ")", "-")) else 1
     try:
         return sign * float("".join(plain.lstrip("'(").rstrip("NSEW°)- ").split()))

@@ -12,7 +12,7 @@ from focused.text.tables import Row
 
 _HEADER_WITHIN = 50
 _GEONAMES = {"country": 0, "postcode": 1, "city": 2, "state": 3, "lat": 9, "lon": 10}
-_DEGREES = re.compile(r"[-\u2212]?\d+([.,]\d+)?")
+_DEGREES = re.compile(r"[-\u2212]?\d+([.,]\d+)?([Ee][-+]\d+)?")
 
 
 def read_table(rows: Iterable[Row]) -> Iterator[Entry | Skipped]:
@@ -30,12 +30,14 @@ def read_table(rows: Iterable[Row]) -> Iterator[Entry | Skipped]:
 
 
 def _find_header(rows: Iterator[Row]) -> tuple[dict[str, int], list[str], list[Row]]:
-    """The columns, the header, and the row of data that was read to find them."""
+    """The columns, the header, and the rows of data that were read to find them."""
+    seen: list[Row] = []
     widest: list[str] = []
     for row in itertools.islice(rows, _HEADER_WITHIN):
         cells = row[1]
+        seen += [row] if any(cells[3:]) else []
         if _is_geonames(cells):
-            return _GEONAMES, [], [row]
+            return _GEONAMES, [], seen
         fields = name_columns(cells)
         has_point = "geometry" in fields or ("lat" in fields and "lon" in fields)
         if has_point and fields.keys() & {"street", "address", "postcode", "city", "name"}:

@@ -1,0 +1,139 @@
+import gzip
+import io
+import json
+import zipfile
+
+import openpyxl
+import osmium
+import pytest
+
+from focused.errors import InputError
+from focused.geo.gazetteer.importing import import_file, list_imports, remove_import
+
+CSV = "LON,LAT,NUMBER,STREET,CITY,POSTCODE\n-71.06,42.36,12,Café St,Boston,02108\n"
+FEATURE = {
+    "type": "Feature",
+    "properties": {"number": 12, "street": "Café St", "city": "Boston", "postcode": None},
+    "geometry": {"type": "Point", "coordinates": [-71.06, 42.36]},
+}
+COLLECTION = {"type": "FeatureCollection", "features": [FEATURE]}
+
+
+def zipped(text):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("readme.txt", "About this file")
+        archive.writestr("us/ma.csv", text)
+    return buffer.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Longitude", "Latitude", "No.", "Street", "ZIP"])
+    book.active.append([-71.06, 42.36, 12, "Café St", 2108])
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+FORMS = {
+    "plain": CSV,
+    "gzip": gzip.compress(CSV.encode()),
+    "zip": zipped(CSV),
+    "utf-16": CSV.encode("utf-16"),
+    "excel": "Points\r\n\r\nx;y;Número;Rua;CEP\r\n-71,06;42,36;12,0;Café St;2108\r\n".encode(
+        "cp1252"
+    ),
+    "one column": 'address,lat,lng,zip code\n"12 Café St, Boston",42.36 N,71.06 W,02108\n',
+    "xlsx": workbook(),
+    "feature lines": json.dumps(FEATURE) + "\n",
+    "collection": json.dumps(COLLECTION),
+    "indented collection": json.dumps(COLLECTION, indent=2),
+}
+
+
+def find_cafe(located):
+    location = located("US", street="Cafe Street", number="12", postcode="02108")["location"]
+    return location["precision"], location["lat"], location["lon"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_same_point(load, located, form):
+    about = load(FORMS[form])
+    assert (about.counts, about.skipped, about.countries) == ({"addresses": 1}, {}, ["US"])
+    assert find_cafe(located) == ("exact", 42.36, -71.06)
+
+
+def test_osm_nodes_and_buildings(located, tmp_path):
+    path, mutable = tmp_path / "town.osm.pbf", osmium.osm.mutable
+    tags = {"addr:street": "Café Street", "addr:housenumber": "12"}
+    with osmium.SimpleWriter(str(path)) as writer:
+        writer.add_node(mutable.Node(id=1, location=(-71.0601, 42.3599)))
+        writer.add_node(mutable.Node(id=2, location=(-71.0599, 42.3601)))
+        doors = tags | {"addr:housenumber": "14;16"}
+        writer.add_node(mutable.Node(id=3, location=(-71.061, 42.361), tags=doors))
+        writer.add_way(mutable.Way(id=1, nodes=[1, 2, 1], tags=tags))
+    assert import_file(path).counts == {"addresses": 3}
+    assert find_cafe(located) == ("exact", 42.36, -71.06)
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match="damaged"):
+        import_file(path)
+
+
+def test_geonames_postcodes_and_town_boxes(load, located):
+    row = "GB\t{}\t{}\tEngland\tENG\t\t\t\t\t{}\t{}\t4\n"
+    load(row.format("YO30", "York", 53.98, -1.1) + row.format("YO30", "Shipton", 54.02, -1.15))
+    load("name,lat,lon,west,south,east,north\nYork,53.96,-1.08,-1.2,53.9,-1,54.1\n", "towns.csv")
+    address = located("GB", postcode="YO30 7BZ", city="York")
+    box = [-1.2, 53.9, -1, 54.1]
+    assert address["location"] == {"lat": 53.98, "lon": -1.1, "bbox": box, "precision": "postcode"}
+    assert located("GB", postcode="YO30 7BZ")["city"] == "York"
+    assert located("GB", postcode="YO30 7BZ", city="Bristol")["conflict"]
+
+
+def test_a_bad_first_row_of_geonames_is_counted(load):
+    row = "DE\t01945\tKroppen\t\t\t\t\t\t\t{}\t13.8\t4\n"
+    about = load(row.format("") + row.format("5.14E+01"))
+    assert (about.counts, sum(about.skipped.values())) == ({"postcodes": 1}, 1)
+
+
+def test_skipped_rows_are_counted(load):
+    about = load(CSV + ",,1,A St,,\n-71,142,2,A St,,\n-71,42,3,,,\nx,y,4,A St,,\n,,5,A St,,\n")
+    assert about.counts == {"addresses": 1}
+    assert sum(about.skipped.values()) == 5
+    assert about.skipped["no coordinates (first at row 3)"] == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("", {}, "empty"),
+        ("a,b\n1,2\n", {}, "no header"),
+        (bytes(range(256)) * 4, {}, "no header"),
+        (gzip.compress(CSV.encode() * 3000)[:-30], {}, "cut short"),
+        (json.dumps(COLLECTION)[:-2], {}, "cut short"),
+        (zipped(CSV)[:-30], {}, "zip"),
+        ("lat,lon,number,street\n-43.9,-19.9,1,Rua A\n", {}, "swapped"),
+        (CSV, {"country": "BR"}, "not in BR"),
+        (CSV, {"country": "XX"}, "unknown country"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_changes_nothing(load, located, home, content, options, cause):
+    load(CSV)
+    before = sorted(home.rglob("*"))
+    with pytest.raises(InputError, match=cause):
+        load(content, **options)
+    assert sorted(home.rglob("*")) == before
+    assert find_cafe(located)[0] == "exact"
+
+
+def test_import_again_replaces_and_remove_undoes(load, located, tmp_path):
+    load(CSV)
+    load(CSV.replace("42.36", "42.361"))
+    assert find_cafe(located)[1] == 42.361
+    (tmp_path / "il").mkdir()
+    load("lon,lat,number,street\n-87.6,41.9,1,Elm St\n", "il/points.csv")
+    assert [about.name for about in list_imports()] == ["points-2", "points"]
+    remove_import("points")
+    assert find_cafe(located)[0] == "postcode"
+    with pytest.raises(InputError, match="points-2"):
+        remove_import("points")
