@@ -71,8 +71,8 @@ class Corpus:
     def simulate(self, task, topic, strategy, opaque):
         """Yield each fetched article's name and verdict, with as many in flight as a live crawl."""
         names = self.names(opaque)
-        for name in task.seeds:
-            strategy.offer(self.url(name, opaque), source="seed", depth=0, parent=None, text="")
+        seeds = [(self.url(name, opaque), "") for name in task.seeds]
+        strategy.offer_many(seeds, source="seed", depth=0, parent=None)
         flying = []
         for _ in task.wanted:
             busy = {host_of(lead.url) for lead in flying}

@@ -1,7 +1,7 @@
-"""Fit the weights of the page and link models on simulated crawls of the "train" topics.
+"""Fit the weights of the page and link models on simulated crawls.
 
 Each round crawls with the last round's weights, so the models learn on the states that they
-themselves bring about. The other topics are only scored.
+themselves bring about. The "test" topics are only scored.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from harvest_corpus import Corpus
+from harvest_corpus import PARTS, Corpus
 from scipy.optimize import minimize
 
 from focused.frontier.learning import Learner
@@ -38,15 +38,28 @@ BLIND = {
     "name_odds": 0.7,
     "context_odds": 0.5,
     "near_good": 0.3,
+    "meaning": 5.0,
 }
-# Real sites need these more than an encyclopedia does.
-LEAST = {"heat": 0.3, "best_parent": 0.3, "context_match": 0.3, "name_match": 1.0, "focus": 0.5}
+# An encyclopedia has no directories and no dull anchors, so real sites need these bounds.
+LEAST = {"heat": 0.3, "best_parent": 1.0, "context_match": 0.3, "name_match": 2.0, "focus": 0.5}
+LEAST |= {"listed": -1.0, "early": -0.5}
+MOST = {"name_new": 2.0, "name_rarity": 2.5, "parents_bad": 0.4}
 SHARPNESS = 2.0
 BEST_LEADS, OTHER_LEADS = 80, 80
 # Every other weight is kept from going below zero, so that more evidence never lowers a chance.
-MAY_BE_NEGATIVE = {"bias", "parents_bad", "parent_size", "general", "name_rarity", "early"}
+MAY_BE_NEGATIVE = {
+    "bias",
+    "parents_bad",
+    "near_bad",
+    "mentions",
+    "listed",
+    "parent_size",
+    "general",
+    "name_rarity",
+    "early",
+}
 # The corpus has no profiles, exclusions or duplicates, and the link model sets these by rule.
-NOT_FITTED = {"profile", "excluded", "original", "linked"}
+NOT_FITTED = {"profile", "excluded", "original", "duplicated", "standing"}
 
 
 def crawl(corpus, task, topic, weights, opaque, samples=None):
@@ -118,7 +131,7 @@ def fit(samples, ranking=0.0, penalty=3e-4):
         return value + penalty / 2 @ w**2, slope.astype(np.float32) @ x + penalty * w
 
     features = [name.split()[-1] for name in names]
-    bounds = [(None if f in MAY_BE_NEGATIVE else LEAST.get(f, 0), None) for f in features]
+    bounds = [(LEAST.get(f, None if f in MAY_BE_NEGATIVE else 0), MOST.get(f)) for f in features]
     found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, options={"maxiter": 80}).x
     return {name: round(float(weight), 3) for name, weight in zip(names, found, strict=True)}
 
@@ -126,6 +139,8 @@ def fit(samples, ranking=0.0, penalty=3e-4):
 def fit_all(rounds):
     pages, links = ([s for samples in rounds for s in samples[m]] for m in ("page", "link"))
     weights = {"page": fit(pages), "blind": BLIND, "cold": {}, "warm": {}}
+    if "meaning" in weights["page"]:  # even unrelated words have a cosine of about 0.25
+        weights["blind"] = BLIND | {"bias": BLIND["bias"] - 0.25 * BLIND["meaning"]}
     for name, weight in fit(links, ranking=0.25).items():
         stage, feature = name.split()
         weights[stage][feature] = weight
@@ -148,14 +163,14 @@ def main():
         harvests = [
             crawl(corpus, task, topics[task.name], shipped[kind], number % 2 == 0, samples)
             for task in corpus.tasks
-            if task.part == "train"
+            if task.part != "test"
         ]
         print(f"round {number + 1}: harvest {np.mean(harvests):.3f} on the training topics")
         shipped[kind] = fit_all(rounds[-3:])
-    for part in ("corpus", "test"):
+    for part in PARTS:
         tasks = [task for task in corpus.tasks if task.part == part]
         harvests = [crawl(corpus, t, topics[t.name], shipped[kind], True) for t in tasks]
-        print(f"left out, {part}: harvest {np.mean(harvests):.3f}")
+        print(f"{part} topics: harvest {np.mean(harvests):.3f}")
     if args.write:
         path = Path(weights_module.__file__).with_name("weights.json")
         path.write_text(json.dumps(shipped, indent=1) + "\n", "utf-8")

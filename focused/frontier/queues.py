@@ -36,13 +36,9 @@ class HeapStrategy(Strategy):
     def _rank(self, leads: list[Lead], digest: Digest, page_score: float) -> None:
         """Set each new lead's queue, priority and reason."""
 
-    def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
-        return self.offer_many([(url, text)], source=source, depth=depth, parent=parent)[0]
-
     def offer_many(
         self, entries: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
     ) -> list[Lead]:
-        """`offer` for URLs with their texts, many times faster. Returns a lead for each URL."""
         digest = Digest.of_urls(dict(entries), self._topic, self._language)
         leads = [Lead(url, depth, parent, source) for url in digest.urls]
         self._rank(leads, digest, 0.0)

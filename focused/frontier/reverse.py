@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,7 +45,11 @@ class ReverseSearch:
 
     def add(self, url: str, text: str = "", parent: str | None = None) -> None:
         """One canonical URL, with its title in a feed or a search result if it has one."""
-        self._add_links(Digest.of_urls({url: text}, self._topic, self._language), parent)
+        self.add_many([(url, text)], parent)
+
+    def add_many(self, links: Iterable[tuple[str, str]], parent: str | None = None) -> None:
+        """URLs with their titles: much faster than one by one."""
+        self._add_links(Digest.of_urls(dict(links), self._topic, self._language), parent)
 
     def add_digest(self, seed_url: str, digest: dict[str, Any]) -> None:
         """A fetched seed page, and its links."""

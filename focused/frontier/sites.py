@@ -15,7 +15,7 @@ MAX_RECORDS = 20_000
 _MAX_STORED_BYTES = 400_000
 _MEMORY = 0.85  # of the earlier pages' weight at each new one: a site's yield can fall
 _SHARE_PAGES = 40
-_FREE_SHARE = 0.15
+_FREE_SHARE = 0.17
 _ELSEWHERE = 0.2
 _EARTH_KM = 6371.0
 
@@ -106,7 +106,7 @@ class Sites:
     def crowding(self, name: str) -> float:
         """The log of a discount for having had many of the latest picks."""
         share = self._shares[name] / max(len(self._latest), 12)
-        return -math.log1p(3 * max(0.0, share - _FREE_SHARE))
+        return -math.log1p(5 * max(0.0, share - _FREE_SHARE))
 
     def nearness(self, name: str) -> float:
         """The log of a factor for where the addresses of a site or folder lie."""
@@ -126,9 +126,9 @@ class Sites:
     def state(self) -> Json:
         state, room = {}, _MAX_STORED_BYTES
         for name, record in self._worth_keeping():
-            if (room := room - len(name) - 50) < 0:
+            if (room := room - len(name) - 60) < 0:
                 break
-            state[name] = [round(figure, 3) for figure in astuple(record)]
+            state[name] = [round(figure, 6) for figure in astuple(record)]
         return [[name, *figures] for name, figures in reversed(state.items())]
 
     def load_state(self, state: Json) -> None:

@@ -14,9 +14,10 @@ from focused.relevance.scoring import Match, Reading
 from focused.relevance.topic import Topic
 from focused.relevance.vocabulary import ADDRESS_CUE, TERM_COUNT, Array
 
-PAGE_TERMS = 300
+PAGE_TERMS = 300  # the commonest come first, and only these have counts
 MEANING_SIZE = 384
 
+_MAX_TERMS = 2000
 _ANCHOR_LENGTH = 60
 _TITLE_WEIGHT, _OPENING_WEIGHT = 3.0, 2.0
 _MAX_EMBEDDED_LINKS = 400
@@ -35,7 +36,7 @@ def digest_page(page: Page, topic: Topic) -> dict[str, Any]:
         "language": page.language,
         "contact": bool((reading.title & ADDRESS_CUE).any()),
         "terms": pack(terms, "<u2"),
-        "counts": pack(counts, "<f2"),
+        "counts": pack(counts[:PAGE_TERMS], "<f2"),
         "links": [[link.url, link.anchor[:_ANCHOR_LENGTH], i] for i, link in enumerate(links)],
         "rows": pack(describe_links(links, reading), LINK),
     }
@@ -104,5 +105,5 @@ def _commonest_terms(reading: Reading) -> tuple[Array, Array]:
     kept = (codes != 0) & (weights > 0)
     terms, which = np.unique(codes[kept].astype(np.uint16), return_inverse=True)
     counts = np.bincount(which, weights[kept], len(terms))
-    best = (-counts).argsort(kind="stable")[:PAGE_TERMS]
+    best = (-counts).argsort(kind="stable")[:_MAX_TERMS]
     return terms[best], counts[best].clip(max=1000)

@@ -16,6 +16,8 @@ from focused.text import fold, stem
 
 NAME_TERMS = 6
 CONTEXT_TERMS = 16
+# Signs of what kind of thing a link names: "in Munich", "Allosaurus", "Dr Smith's".
+SHAPES = ("capitals", "ending", "before", "after")
 _CONTEXT_WORDS, _PASSAGE_WORDS = 10, 50  # on each side, for the query's own words
 _MIN_HOST_PART = 5
 _FAR = 65_535
@@ -26,12 +28,14 @@ LINK = np.dtype(
     [
         ("name", "<u2", NAME_TERMS),  # terms of the anchor, then of the URL
         ("context", "<u2", CONTEXT_TERMS),
+        ("shape", "<u2", len(SHAPES)),
         ("offset", "<u2"),  # in words from the top of the page
         ("url_match", "u1"),  # the share of the query in the URL
         ("name_match", "u1"),  # in the anchor, and in what the URL adds to the page's own
         ("context_match", "u1"),
         ("passage_match", "u1"),
-        ("shape", "u1"),  # of the anchor: its capitals, digits and length. Not a figure.
+        ("mentions", "u1"),  # how often the page repeats the name
+        ("listed", "u1"),  # how thick the links stand around it
         ("profile", "u1"),
         ("excluded", "u1"),
         ("menu", "u1"),
@@ -75,7 +79,8 @@ def describe_urls(
         rows[field][name.places[name.codes & flag != 0]] = 255
     rows["profile"][name.places[name.codes & PROFILE != 0]] = 170
     rows["offset"] = _FAR
-    rows["shape"] = [_shape(text) for text in anchors]
+    rows["shape"][:, 0] = [_capitals(text) for text in anchors]
+    rows["shape"][:, 1] = _hashes([text[-3:] for text in anchors])
     _fill_names(rows, name)
     return rows
 
@@ -113,10 +118,25 @@ def describe_links(links: Sequence[Link], reading: Reading) -> Array:
     before = content.searchsorted(first)[:, None] + side
     after = content.searchsorted(last)[:, None] + side + len(side)
     rows["context"] = terms[np.hstack([before, after])] * has_context[:, None]
+    text = page.text
+    rows["shape"][:, 2] = _hashes([text[max(0, link.start - 3) : link.start] for link in links])
+    rows["shape"][:, 3] = _hashes([text[link.end : link.end + 3] for link in links])
+    nearby = first.searchsorted(last + _CONTEXT_WORDS) - first.searchsorted(first - _CONTEXT_WORDS)
+    rows["listed"] = 255 * np.where(has_context, (nearby / 10).clip(0, 1), 1)
+    counts = np.bincount(terms, minlength=TERM_COUNT)
+    mentions = np.where(rows["name"], counts[rows["name"]], 1000).min(axis=1) % 1000
+    rows["mentions"] = 255 * (1 - 1 / np.sqrt(mentions.clip(min=1)))
     return rows
 
 
-def _shape(anchor: str) -> int:
+def _hashes(texts: list[str]) -> Array:
+    """Of three characters at most. An empty text gives 0."""
+    letters = np.array(texts, "U3").view(np.uint32).reshape(-1, 3)
+    hashes: Array = (letters * [961_748_941, 15_485_863, 7919]).sum(axis=1) % 65_521
+    return hashes
+
+
+def _capitals(anchor: str) -> int:
     capitals = anchor[:1].isupper() + anchor.istitle()
     return 1 + capitals + 3 * min(anchor.count(" "), 3) + 12 * anchor[:1].isdigit()
 

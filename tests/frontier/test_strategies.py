@@ -23,7 +23,7 @@ def test_no_lead_is_lost_or_handed_out_twice(name, seed):
     strategy = make_strategy(name, topic, goal="addresses")
     urls = [f"http://h{n % 7}.test/{n % 3}/{n}" for n in range(120)]
     held, flying, done = {urls[0]}, [], set()
-    strategy.offer(urls[0], source="seed", depth=0, parent=None, text="")
+    strategy.offer_many([(urls[0], "")], source="seed", depth=0, parent=None)
     while held or flying:
         busy = {f"h{n}.test" for n in range(7) if draw.random() < 0.3}
         picked = strategy.pick(3, lambda host, busy=busy: host not in busy, patient=False)

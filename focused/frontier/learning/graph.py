@@ -10,7 +10,7 @@ from focused.frontier.learning.table import Table
 from focused.frontier.model import Json
 from focused.frontier.window import Recent, fair_share, ranks_within
 from focused.relevance.digest import MEANING_SIZE, Digest
-from focused.relevance.links import CONTEXT_TERMS, NAME_TERMS
+from focused.relevance.links import CONTEXT_TERMS, NAME_TERMS, SHAPES
 from focused.relevance.vocabulary import Array
 
 OPEN, PICKED, FETCHED, DROPPED = range(4)
@@ -19,7 +19,16 @@ NO_PAGE = 0  # the node that stands as the parent of offered URLs
 MAX_NODES, MAX_LINKS = 9_000, 30_000
 _KEPT_LEADS, _KEPT_LINKS, _KEPT_LESSONS = 5_000, 14_000, 6_000
 _MAX_PICKED = 500
-FIGURES = ("name_match", "context_match", "passage_match", "profile", "excluded", "menu")
+FIGURES = (
+    "name_match",
+    "context_match",
+    "passage_match",
+    "mentions",
+    "listed",
+    "profile",
+    "excluded",
+    "menu",
+)
 _STORED_NODES = ("status", "value", "match", "heat", "degree")
 _STORED_LINKS = ("name", "context", "shape", "offset", *FIGURES)
 
@@ -40,6 +49,7 @@ class Graph:
             floor=np.float32,  # the least chance: from the store, or from its source
             chance=np.float32,  # that a lead is relevant
             written=np.float32,  # the chance that the store has
+            standing=np.float32,  # 1 for a plain link, less for a menu's or a duplicate's
             cue=bool,  # a link to it promises the goal
             repeated=bool,  # page after page of a site links it in the same place
             meaning=(np.float32, (MEANING_SIZE if semantic else 0,)),  # of its anchor
@@ -55,13 +65,14 @@ class Graph:
             child=np.intp,
             name=(np.uint16, NAME_TERMS),
             context=(np.uint16, CONTEXT_TERMS),
-            shape=(np.uint8, (1,)),
+            shape=(np.uint16, len(SHAPES)),
             offset=np.float32,
             **dict.fromkeys(FIGURES, np.float32),
             # The link model's working figures:
             **dict.fromkeys(("name_odds", "context_odds", "name_led", "context_led"), np.float32),
             **dict.fromkeys(
-                ("near_good", "near_bad", "siblings", "name_rarity", "shape_led"), np.float32
+                ("near_good", "near_bad", "siblings", "name_rarity", "name_new", *SHAPES),
+                np.float32,
             ),
         )
         self.nodes.add(1, url="", status=FETCHED, degree=30)
@@ -80,8 +91,7 @@ class Graph:
             len(rows),
             parent=parent,
             child=children,
-            **{name: found[name] for name in ("name", "context", "offset")},
-            shape=found["shape"][:, None],
+            **{name: found[name] for name in ("name", "context", "shape", "offset")},
             **{name: found[name] / 255 for name in FIGURES},
         )
         return slice(start, len(self.links))

@@ -10,6 +10,7 @@ from focused.frontier.learning.graph import DROPPED, FETCHED, NO_PAGE, OPEN, PIC
 from focused.frontier.learning.menus import Menus
 from focused.frontier.learning.picking import HIGH, Picker
 from focused.frontier.model import Lead
+from focused.frontier.window import SEED_PRIORITY
 from focused.relevance.digest import Digest
 from focused.relevance.vocabulary import Array
 from focused.urls import site_of
@@ -76,7 +77,7 @@ class Intake:
             name: [getattr(lead, name) for lead in absent.values()]
             for name in ("depth", "parent", "source", "priority")
         }
-        priorities = fields.pop("priority")
+        priorities = np.clip(fields.pop("priority"), 0, SEED_PRIORITY)
         notes = [_notes(lead) for lead in absent.values()]
         rows = graph.add_nodes(
             list(absent),

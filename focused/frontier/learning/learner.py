@@ -56,13 +56,9 @@ class Learner(Strategy):
         self._is_taught = False  # since the last fit
         self._language: str | None = None
 
-    def offer(self, url: str, *, source: str, depth: int, parent: str | None, text: str) -> Lead:
-        return self.offer_many([(url, text)], source=source, depth=depth, parent=parent)[0]
-
     def offer_many(
         self, entries: Sequence[tuple[str, str]], *, source: str, depth: int, parent: str | None
     ) -> list[Lead]:
-        """`offer` for URLs with their texts, many times faster. Returns a lead for each URL."""
         self._catch_up()
         graph, nodes = self.graph, self.graph.nodes
         digest = Digest.of_urls(dict(entries), self._topic, self._language)
@@ -109,11 +105,12 @@ class Learner(Strategy):
             and site.best >= RELEVANT > nodes["match"][page]
         ):
             self._intake.learn_cue(page)
-        self._sites.record(visit, self._sites.placed(score, visit), expected)
+        score, relevant = self._sites.placed(score, visit), score >= RELEVANT
+        self._sites.record(visit, score * digest.match.fit**2, expected)
         self._picker.changed([site_of(visit.url)])
         written = self._intake.leads(np.union1d(new, self._intake.moved(leads)))
         self._trim()
-        return Verdict(round(self._sites.placed(score, visit), 4), score >= RELEVANT, written)
+        return Verdict(round(score, 4), relevant, written)
 
     def pick(
         self, count: int, is_ready: Callable[[str], bool], *, patient: bool = True

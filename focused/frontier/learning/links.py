@@ -11,12 +11,14 @@ from focused.frontier.learning.graph import FETCHED, NO_PAGE, Graph
 from focused.frontier.learning.pages import PageModel
 from focused.frontier.learning.picking import HIGH
 from focused.frontier.learning.weights import Features, Weights, log_odds, sigmoid
+from focused.relevance.links import CONTEXT_TERMS, SHAPES
 from focused.relevance.vocabulary import TERM_COUNT, Array
 
 _NEIGHBOURS = 4  # on each side
 _NEIGHBOUR_WORDS = 25.0
 _MAX_LESSONS = 6_000
 _PROFILE_WEIGHT = 2.0
+_SHAPE_SALT = np.arange(len(SHAPES), dtype=np.uint16) * 10_007  # keeps the kinds apart
 _MENU_SHARE = 0.3  # of a page's value that passes to a link in its menu
 
 
@@ -44,38 +46,39 @@ class LinkModel:
         weights = 1 / np.bincount(children, minlength=len(nodes))[children]
         outcomes = nodes["value"][children]
         self._usual = float((weights * outcomes).sum() / (weights.sum() + 1))
-        for part, weight in (
-            ("name", weights),
-            ("context", np.sqrt(weights)),
-            ("shape", weights / 3),
-        ):
-            terms = links[part][lessons]
+        surprises = outcomes - self._usual
+
+        def gains(terms: Array, weights: Array, caution: float) -> Array:
             flat, width = terms.ravel().astype(np.intp), terms.shape[1]
-            gain = np.bincount(flat, (weight * (outcomes - self._usual)).repeat(width), TERM_COUNT)
-            seen = np.bincount(flat, weight.repeat(width), TERM_COUNT)
-            self._led[part] = (gain / (seen + 1.5)).astype(np.float32)
-            self._led[part][0] = 0
+            gain = np.bincount(flat, (weights * surprises).repeat(width), TERM_COUNT)
+            seen = np.bincount(flat, weights.repeat(width), TERM_COUNT)
+            gain[0] = 0
+            return gain.astype(np.float32) / (seen.astype(np.float32) + caution)
+
+        self._led["name"] = gains(links["name"][lessons], weights, 1.0)
+        self._led["context"] = gains(links["context"][lessons], np.sqrt(weights), 1.5)
+        self._led["shape"] = gains(links["shape"][lessons] + _SHAPE_SALT, weights, 3.0)
         self.weigh(slice(None))
 
     def weigh(self, rows: slice) -> None:
         """Work out the figures of these links: one page's, or all."""
         nodes, links = self._graph.nodes, self._graph.links
-        for part in ("name", "context"):
-            terms = links[part][rows].astype(np.intp)
-            size = (
-                terms.shape[1] / 2
-                if part == "context"
-                else np.einsum("ij->i", terms.clip(max=1)) + 0.5
-            )
-            links[f"{part}_odds"][rows] = (
-                np.einsum("ij->i", self._pages.expansion[part].take(terms)) / size
-            )
-            links[f"{part}_led"][rows] = np.einsum("ij->i", self._led[part].take(terms)) / size
-            if part == "name":
-                links["name_rarity"][rows] = (
-                    np.einsum("ij->i", self._pages.rarity.take(terms)) / size / self._pages.rarest
-                )
-        links["shape_led"][rows] = self._led["shape"][links["shape"][rows, 0]]
+        names, contexts = (links[part][rows].astype(np.intp) for part in ("name", "context"))
+        length = np.einsum("ij->i", names.clip(max=1)).astype(np.float32) + 0.5
+        for column, table, terms, size in (
+            ("name_odds", self._pages.expansion["name"], names, length),
+            ("name_led", self._led["name"], names, length),
+            ("name_rarity", self._pages.novelty, names, length),
+            ("context_odds", self._pages.expansion["context"], contexts, CONTEXT_TERMS / 2),
+            ("context_led", self._led["context"], contexts, CONTEXT_TERMS / 2),
+        ):
+            links[column][rows] = np.einsum("ij->i", table.take(terms)) / size
+        links["name_new"][rows] = self._pages.novelty.take(names.T).max(axis=0)
+        for column in ("name_new", "name_rarity"):  # a link with no words is neither old nor new
+            links[column][rows][length < 1] = 0.5
+        shapes = self._led["shape"].take(links["shape"][rows] + _SHAPE_SALT)
+        for index, column in enumerate(SHAPES):
+            links[column][rows] = 3 * shapes[:, index]
         parent, child, offset = links["parent"][rows], links["child"][rows], links["offset"][rows]
         known = (
             (nodes["status"][child] == FETCHED) & (links["menu"][rows] == 0) & (parent != NO_PAGE)
@@ -107,9 +110,11 @@ class LinkModel:
             for name, weight in self._weights[stage].items():
                 weights[name] += share * weight
         odds = log_odds(features, weights) + _PROFILE_WEIGHT * features["profile"]
+        is_linked = features["original"] + features["duplicated"] > 0
         chances = sigmoid(odds) * (1 - 0.95 * features["excluded"])
         chances = np.where(features["original"], chances, np.minimum(chances, HIGH) / 2)
-        nodes["chance"][leads] = np.maximum(chances * features["linked"], nodes["floor"][leads])
+        nodes["standing"][leads] = features["standing"] * (1 - features["excluded"])
+        nodes["chance"][leads] = np.maximum(chances * is_linked, nodes["floor"][leads])
 
     def features(self, leads: Array) -> Features:
         """For distinct nodes, in their order."""
@@ -148,16 +153,19 @@ class LinkModel:
             "best_siblings": best(links["siblings"][rows] * share, -0.3),
             "profile": best(links["profile"][rows]),
             "excluded": best(links["excluded"][rows]),
-            "linked": count > 0.01,
+            "standing": best(share * ~nodes["duplicate"][parent]),
+            "duplicated": best(nodes["duplicate"][parent]),
             "original": best(~nodes["duplicate"][parent]),
         }
         features["any_match"] = np.sqrt(features["best_match"])
         features["name_full"] = features["name_match"] ** 4
         for name in (
             "context_match", "name_odds", "context_odds", "name_led", "context_led",
-            "near_good", "near_bad", "siblings", "passage_match", "name_rarity", "shape_led",
+            "near_good", "near_bad", "siblings", "passage_match", "name_rarity", "name_new", "mentions", "listed", *SHAPES,
         ):  # fmt: skip
             features[name] = total(links[name][rows] * share) / (count + 0.3)
+        features["name_led"] *= 3
+        features["context_led"] *= 5
         if self._query_meaning is not None:
             meanings = nodes["meaning"]
             if len(leads) < len(nodes) / 3:

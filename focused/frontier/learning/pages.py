@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from focused.frontier.learning.centres import Space
 from focused.frontier.learning.table import Table
 from focused.frontier.learning.weights import Features, Weights, log_odds, sigmoid
 from focused.frontier.model import Json
@@ -12,35 +13,23 @@ from focused.relevance.packing import pack, unpack
 from focused.relevance.scoring import Match
 from focused.relevance.vocabulary import TERM_COUNT, Array
 
-import os
-
-BAR, BARS, SH = map(float, os.environ.get("V", ".3,.55,3").split(","))
 CAPACITY = 260
 _MAX_TAUGHT = 100
+_MAX_BACKGROUND = 200
 _KEPT_BEST, _KEPT_WORST, _KEPT_LATEST = 60, 40, 100
 _EXAMPLE_WEIGHT = 2.0
-
-
-class Centre:
-    """The weighted mean of some pages' unit vectors: sparse with `terms`, else dense."""
-
-    def __init__(self, vectors: Array, terms: Array | None, weights: Array) -> None:
-        weighed = vectors * weights[:, None]
-        if terms is None:
-            self.sum = weighed.sum(axis=0)
-        else:
-            self.sum = np.bincount(terms.ravel(), weighed.ravel(), TERM_COUNT).astype(np.float32)
-        self.weights, self.total = weights, float(weights.sum())
-
-    def cosine(self, vectors: Array, terms: Array | None, is_member: bool) -> Array:
-        """Each page's mean cosine to the others. Members are all of them, in order."""
-        if terms is None:
-            dots = np.einsum("ij,j->i", vectors, self.sum)
-        else:
-            dots = np.einsum("ij,ij->i", vectors, self.sum.take(terms))
-        own = self.weights if is_member else 0.0
-        mean: Array = (dots - own).clip(min=0) / (self.total - own + 0.05)
-        return mean
+# A page's value is a half at this share of the best pages' relevance.
+_BAR_SHARE, _LEAST_BAR = 0.55, 0.3
+_STORED = {
+    "terms": "<u2",
+    "counts": "<f2",
+    "match": "<f4",
+    "meaning": "<f2",
+    "taught": "i1",
+    "worth": "<f4",
+    "value": "<f4",
+    "relevance": "<f4",
+}
 
 
 class PageModel:
@@ -64,10 +53,11 @@ class PageModel:
         self.expansion = {part: np.zeros(TERM_COUNT, np.float32) for part in ("name", "context")}
         self.direction = np.zeros(MEANING_SIZE, np.float32)  # from other pages to relevant ones
         self.rarity = np.ones(TERM_COUNT, np.float32)
-        self.rarest, self._bar = 1.0, BAR
+        self.novelty = np.zeros(TERM_COUNT, np.float32)  # 1 for a term that no other page has
+        self._elsewhere = np.zeros(TERM_COUNT, np.float32)  # pages off the topic; [0] counts all
+        self._bar = _LEAST_BAR
         self.found = 0.0  # about how many of the pages are surely relevant
-        self._centres: dict[str, Centre] = {}
-        self._typical: dict[str, float] = {}
+        self._words, self._meanings = Space(0.01), Space(0.05)
         self._last_doubt = 1.0  # less if the newest page is like a counterexample
 
     def add(self, node: int, digest: Digest, worth: float = 1.0, taught: int = 0) -> float:
@@ -76,17 +66,20 @@ class PageModel:
         if len(pages) >= CAPACITY + np.count_nonzero(pages["taught"]):
             self._forget()
         rows = pages.add(1, node=node, match=digest.match, taught=taught, worth=worth)
-        row, size = int(rows[0]), len(digest.terms)
-        pages["terms"][row, :size] = digest.terms
+        row, size = int(rows[0]), len(digest.counts)
+        pages["terms"][row, :size] = digest.terms[:size]
         pages["counts"][row, :size] = np.log1p(digest.counts.astype(np.float32))
         if digest.meaning is not None and self._query_meaning is not None:
             pages["meaning"][row] = digest.meaning
         pages["value"][row] = pages["relevance"][row] = (
             digest.match.score if not taught else taught > 0
         )
-        if self._centres:
+        if self._words.centres:
             self._judge(slice(row, row + 1), refit=False)
-        return float(pages["value"][row])
+        value = float(pages["value"][row])
+        self._elsewhere[digest.terms] += 1 - value
+        self._elsewhere[0] += 1 - value
+        return value
 
     def last_score(self) -> float:
         """The newest page's score for the user, for whom a plain match needs no model."""
@@ -100,7 +93,11 @@ class PageModel:
         # Rarity is counted mostly off the topic, or success would make the topic's words cheap.
         others = 1.05 - pages["value"]
         self.rarity = np.log((float(others.sum()) + 2) / (self._holding(others) + 0.5))
-        self.rarest, self.rarity[0] = float(np.log(2 * others.sum() + 4)), 0
+        self.rarity[0] = 0
+        if self._elsewhere[0] > _MAX_BACKGROUND:
+            self._elsewhere /= 2
+        self.novelty = 1 - np.log1p(self._elsewhere) / np.log(self._elsewhere[0] + 2)
+        self.novelty[0] = 0
         self._judge(slice(None), refit=True)
         wanted = pages["value"] * pages["worth"]
         good = wanted**2 * np.where(pages["taught"] > 0, _EXAMPLE_WEIGHT, 1)
@@ -115,17 +112,17 @@ class PageModel:
             self.expansion[part][0] = 0
         self.found = mass
         if self._query_meaning is not None:
-            mix = good / (good.sum() + 0.5) - bad / (bad.sum() + 0.5) * good.sum() / (
-                good.sum() + 0.5
-            )
+            mix = good / (mass + 0.5) - bad / (bad.sum() + 0.5) * mass / (mass + 0.5)
             self.direction = np.einsum("i,ij->j", mix, pages["meaning"]).astype(np.float32)
 
     def state(self) -> Json:
-        return {name: pack(self.pages[name], dtype) for name, dtype in _STORED.items()}
+        state = {name: pack(self.pages[name], dtype) for name, dtype in _STORED.items()}
+        return state | {"elsewhere": pack(self._elsewhere.round().clip(max=255), "u1")}
 
     def load_state(self, state: Json, nodes: Array) -> None:
         self.pages.keep(np.zeros(len(self.pages), bool))
         self.pages.add(len(nodes), node=nodes)
+        self._elsewhere = unpack(state["elsewhere"], "u1").astype(np.float32)
         for name, dtype in _STORED.items():
             values, column = unpack(state[name], dtype), self.pages[name]
             if values.size == column.size:  # meanings may be new to this run, or gone
@@ -144,57 +141,35 @@ class PageModel:
         match = dict(zip(Match._fields, pages["match"][rows].T, strict=True))
         trust = match.pop("allowed") * match.pop("fit") ** 3
 
-        def cosine(name: str, weights: Array, dense: bool = False) -> Array:
-            space = (pages["meaning"][rows], None) if dense else (vectors, terms)
-            if refit or name not in self._centres:
-                self._centres[name] = Centre(*space, weights)
-            return self._centres[name].cosine(*space, refit)
-
-        def likeness(name: str, weights: Array, usual: Array, dense: bool = False) -> Features:
-            """How much nearer a page is to these pages than to all, against how near they are."""
-            near = cosine(name, weights, dense)
-            if refit:
-                self._typical[name] = float(
-                    (weights * (near - usual)).sum() / (weights.sum() + 0.05)
-                )
-            scale = max(self._typical[name], 0) + (0.05 if dense else 0.01)
-            others = (self._centres[name].total - weights * refit).clip(min=0)
-            sure = others / (others + 0.7)
-            return {
-                f"{name}_alone": (1 - sure) * match["score"] ** 2,
-                name: sure * np.tanh((near - usual) / scale / 2),
-                f"{name}_ratio": sure * np.log((near + 0.005) / (usual + 0.005)).clip(-1, 2),
-            }
-
         features: Features = dict(match)
-        matching = (match["score"] + match["focus"] + match["early"] / 2 * trust) / 2
+        matching = (match["score"] + (match["focus"] + match["early"] / 2) * trust) / 2
         if self._query_meaning is not None:
             features["meaning"] = np.einsum("ij,j->i", pages["meaning"][rows], self._query_meaning)
             matching = matching * 0.6 + trust * features["meaning"].clip(0, 0.7)
         matching = np.where(taught, _EXAMPLE_WEIGHT * (taught > 0), matching**3).astype(np.float32)
-        everything = 1.05 - pages["value"][rows]
-        usual = cosine("usual", everything)
-        features |= likeness("like_matching", matching, usual)
-        features["general"] = np.log(usual + 0.005) + 3.5
+        others = 1.05 - pages["value"][rows]
+        self._words.look_at(vectors, terms, refit)
+        usual = self._words.cosine("usual", others)
+        features |= self._words.likeness("like_matching", matching, usual, match["score"])
         if self._query_meaning is not None:
-            usual = cosine("usual_meaning", everything, True)
-            features |= likeness("means_matching", matching, usual, True)
+            self._meanings.look_at(pages["meaning"][rows], None, refit)
+            usual = self._meanings.cosine("usual", others)
+            features |= self._meanings.likeness("means_matching", matching, usual, match["score"])
         odds = log_odds(features, self._weights)
-        if pages["taught"].any() and (refit or "examples" in self._centres):
-            near = cosine("examples", (taught > 0) + 0.02 * matching)
-            far = cosine("counterexamples", (taught < 0) + 0.02 * everything)
+        if pages["taught"].any() and (refit or "examples" in self._words.centres):
+            near = self._words.cosine("examples", (taught > 0) + 0.02 * matching)
+            far = self._words.cosine("counterexamples", (taught < 0) + 0.02 * others)
             leaning = (near - far) / (near + far + 0.1)
             odds += 5 * leaning
             self._last_doubt = 1 + float((2 * leaning).clip(-1, 0)[-1])
-        pages["relevance"][rows] = np.where(taught, taught > 0, sigmoid(odds) * trust)
-        if refit:
-            self._bar = max(
-                BAR, BARS * float(np.sort(pages["relevance"][taught == 0])[-8:].sum()) / 8
-            )
-        sharp = pages["relevance"][rows] ** SH
-        pages["value"][rows] = np.where(taught, taught > 0, sharp / (sharp + self._bar**SH))
+        relevance = pages["relevance"][rows] = np.where(taught, taught > 0, sigmoid(odds) * trust)
         if refit:
             self.features = features
+            best = float(np.sort(relevance[taught == 0])[-8:].sum()) / 8
+            self._bar = max(_LEAST_BAR, _BAR_SHARE * best)
+        pages["value"][rows] = np.where(
+            taught, taught > 0, relevance**3 / (relevance**3 + self._bar**3)
+        )
 
     def _forget(self) -> None:
         """Keep the user's pages, the best matches, some misses for contrast, and the latest."""
@@ -206,15 +181,3 @@ class PageModel:
         order = older[(pages["relevance"] + pages["match"][:, 0])[older].argsort()]
         kept[order[-_KEPT_BEST:]] = kept[order[: 2 * _KEPT_WORST : 2]] = True
         pages.keep(kept)
-
-
-_STORED = {
-    "terms": "<u2",
-    "counts": "<f2",
-    "match": "<f4",
-    "meaning": "<f2",
-    "taught": "i1",
-    "worth": "<f4",
-    "value": "<f4",
-    "relevance": "<f4",
-}

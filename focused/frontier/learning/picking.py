@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -15,6 +16,7 @@ HIGH = 0.2  # the least chance in the high queue
 PATIENCE_SECONDS = 4.0
 
 _FAR_BETTER = 3.0
+_FOLDER_SHARE = 0.4  # of a lead's worth that comes from its folder's yield
 _GOAL_CHANCE, _MET_GOAL_CHANCE = 2.0, 0.25
 
 
@@ -27,7 +29,7 @@ class Picker:
         self._folder_names: list[tuple[str, str]] = []  # site and folder
         self._folder_host: list[int] = []
         self._of_site: dict[str, list[int]] = {}
-        self._factors = np.ones((2, 256), np.float32)  # a folder's weight, and its goal's chance
+        self._factors = np.ones((3, 256), np.float32)  # for each folder: see `_folder_factors`
         self._stale: set[str] = set()
         self._order: tuple[Array, list[int], Array] | None = None
         self._waiting_since: float | None = None
@@ -76,7 +78,8 @@ class Picker:
         self._refresh()
         nodes = self._graph.nodes
         chance = nodes["chance"]
-        worth = np.where(chance > 1, 10 * chance, chance * self._factors[0][nodes["folder"]])
+        weight, _, added = self._factors.take(nodes["folder"], axis=1)
+        worth = np.where(chance > 1, 10 * chance, chance * weight + nodes["standing"] * added)
         if self._sites.goal:
             worth = np.maximum(worth, self.goal_chances(slice(None)))
         # Among equals, the shallower: a crawl that finds nothing goes breadth-first.
@@ -129,34 +132,32 @@ class Picker:
         self._of_site.setdefault(site, []).append(number)
         if number == self._factors.shape[1]:
             self._factors = np.hstack([self._factors, self._factors])
-        self._factors[:, number] = self._site_factors(site) * np.array(
-            [self._folder_factor(name), 1]
-        )
+        self._factors[:, number] = self._folder_factors(site, name)
         return number
 
     def _refresh(self) -> None:
         for site in self._stale:
             if numbers := self._of_site.get(site):
-                weight, self._factors[1, numbers] = self._site_factors(site)
-                names = (self._folder_names[number][1] for number in numbers)
-                self._factors[0, numbers] = [weight * self._folder_factor(name) for name in names]
+                self._factors[:, numbers] = np.array(self._folder_factors(site, ""))[:, None]
+                for number in numbers:
+                    if self._sites.has_seen(folder := self._folder_names[number][1]):
+                        self._factors[:, number] = self._folder_factors(site, folder)
         self._stale.clear()
 
-    def _cohesion(self) -> float:
-        return min(1.0, 0.1 + 3 * self._links_inside / (self._links_seen + 1))
-
-    def _site_factors(self, site: str) -> tuple[float, float]:
+    def _folder_factors(self, site: str, folder: str) -> tuple[float, float, float]:
+        """The weight of a lead's own chance, its goal's chance, and what the folder adds."""
         sites, record = self._sites, self._sites.get(site)
+        if not sites.has_seen(site):
+            return 1.0, 0.0, 0.0
+        cohesion = min(1.0, max(0.0, 3 * self._links_inside / (self._links_seen + 1) - 0.15))
         nearness = sites.nearness(site)
-        weight = np.exp(
-            0.6 * self._cohesion() * sites.surprise(site) + sites.crowding(site) + nearness
-        )
+        effect = nearness + sites.nearness(folder) / 2
+        for name in (site, folder):
+            effect += 0.3 * cohesion * sites.surprise(name) + sites.crowding(name)
+        weight, own = math.exp(effect), sites.get(folder)
+        usual = (own.found + record.found / (record.pages + 0.5)) / (own.pages + 1)
+        # A site that has not shown its goal after many pages is unlikely to.
         goal = _MET_GOAL_CHANCE if record.goals else _GOAL_CHANCE / (1 + (record.pages / 6.3) ** 8)
-        return weight, goal * record.best**2 * np.exp(min(nearness, 0))
-
-    def _folder_factor(self, name: str) -> float:
-        sites = self._sites
-        if not sites.has_seen(name):
-            return 1.0
-        effect = 0.6 * self._cohesion() * sites.surprise(name) + sites.crowding(name)
-        return float(np.exp(effect + sites.nearness(name) / 2))
+        goal *= record.best**2 * math.exp(min(nearness, 0))
+        share = _FOLDER_SHARE * cohesion
+        return weight * (1 - share), goal, weight * share * usual
