@@ -20,7 +20,10 @@ _NAMED_LINE = re.compile(r"""([^:=,;\t"]+)[:=](.*)""")
 
 def read_categories(argument: str) -> Categories:
     """From a file, or from the argument's own lines."""
-    source = load(argument, "subjects") or Source("the argument subjects", argument)
+    source = load(argument, "subjects")
+    if source is None and not re.search("[:=,;\t\n{]", argument):
+        raise InputError(f"the file of subjects {argument} does not exist")
+    source = source or Source("the argument subjects", argument)
     categories: dict[str, dict[str, None]] = {}
     for name, *queries in _rows(source):
         queries = [" ".join(query.split()) for query in queries if words(query)]

@@ -15,7 +15,7 @@ _MAX_BARE_TEXT = 300
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action")
 _WORDING = re.compile(
     r"just a moment|attention required|checking (?:your browser|if the site connection)"
-    r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)"
+    r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?human"
     r"|are you (?:a )?(?:human|robot)|not a (?:ro)?bot\b|human verification|robot check"
     r"|unusual traffic|automated (?:queries|requests|access)|pardon our interruption"
     r"|access denied|request (?:was )?(?:blocked|rejected)|you have been blocked|ddos.guard"

@@ -31,7 +31,7 @@ async def estimate_size(search: Search) -> Size | None:
     await _ask_common_terms(search, 2)
     if size := _stated_size(search):
         return size
-    if not _frequencies(search):
+    if not _floor(search):
         return None
     everything = (await search.ask("")).hit_count
     await _ask_common_terms(search, _COMMON_TERMS - 2)
@@ -99,10 +99,10 @@ async def _resample(search: Search) -> list[float]:
 def _size_from_excerpts(search: Search) -> Size:
     """Resample on the lines of the results. A line is at most a document, so that is a ceiling."""
     frequencies, floor = _frequencies(search), _floor(search)
-    term = max(frequencies, key=frequencies.__getitem__)
+    term = max(frequencies, key=frequencies.__getitem__, default="")
     sample = _sample(search, without=term)
     holding = sum(term in line.casefold() for line in sample)
-    if holding < _MIN_OVERLAP or frequencies[term] < floor:
+    if frequencies.get(term) != floor or holding < _MIN_OVERLAP:
         return _size(floor, floor, None, "commonest term")
     ceiling = floor * len(sample) / holding
     return _size((floor * ceiling) ** 0.5, floor, ceiling * _MARGIN, "resampling excerpts")

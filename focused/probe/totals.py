@@ -14,6 +14,7 @@ from focused.text.numbers import find_numbers
 
 _MAX_LINE = 300
 _YEARS = range(1900, 2100)
+_BEFORE_YEAR = re.compile(r"(?:^|[^\w\s]|\b(?:the|our|from|since))\s*$")
 
 
 class Total(NamedTuple):
@@ -24,12 +25,12 @@ class Total(NamedTuple):
 def stated_totals(lines: Iterable[str]) -> Iterator[Total]:
     noun, vague, partial = _patterns()
     for line in lines:
-        text = fold(line) if len(line) <= _MAX_LINE else ""
+        text = line if len(line) <= _MAX_LINE else ""
         for value, start, end, kind in find_numbers(text):
-            before, after = text[max(0, start - 30) : start], text[end : end + 50]
+            before, after = fold(text[max(0, start - 30) : start]), fold(text[end : end + 50])
             if not value or not noun.match(after) or partial.search(f"{before} {after}"):
                 continue
-            if value in _YEARS and text[start:end].isdigit() and not before.endswith("of "):
+            if value in _YEARS and text[start:end].isdigit() and _BEFORE_YEAR.search(before):
                 continue
             is_vague = kind == "scaled" or after.startswith("+") or vague.search(before)
             step = 10 ** (len(str(value)) - len(str(value).rstrip("0"))) if is_vague else 0

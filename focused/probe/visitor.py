@@ -47,18 +47,24 @@ async def visit(
     """The page that a reader ends up on. Some sites answer a search without hits with 404."""
     for _ in range(1 + _MAX_REFRESHES):
         reply = await fetch(request)
-        page = await asyncio.to_thread(
-            parse_page, reply.body, url=reply.url, content_type=reply.headers.get("content-type")
-        )
-        if is_challenge(page, reply.status, reply.headers):
-            raise ProbeFailure("blocked", "the site shows a challenge page", final=True)
-        if reply.status in _REFUSALS:
-            detail = f"the site refused with HTTP {reply.status}"
-            raise ProbeFailure("blocked", detail, final=reply.status == 429)
-        if reply.status >= 300 and not (allow_missing and reply.status == 404):
-            raise ProbeFailure("error", f"HTTP {reply.status} from {reply.url}")
+        page = await asyncio.to_thread(read_reply, reply, allow_missing=allow_missing)
         target = page.refresh_url and resolve(page.refresh_url, reply.url)
         if not target or target == reply.url or len(page.text) > _MAX_REFRESH_TEXT:
             break
         request = Submission(target, referrer=reply.url)
     return reply, page
+
+
+def read_reply(reply: Reply, *, allow_missing: bool = False) -> Page:
+    # The PDF reader is not safe in threads, and a PDF has no search.
+    if b"%PDF-" in reply.body[:1024]:
+        raise ProbeFailure("error", f"{reply.url} is a PDF")
+    page = parse_page(reply.body, url=reply.url, content_type=reply.headers.get("content-type"))
+    if is_challenge(page, reply.status, reply.headers):
+        raise ProbeFailure("blocked", "the site shows a challenge page", final=True)
+    if reply.status in _REFUSALS:
+        detail = f"the site refused with HTTP {reply.status}"
+        raise ProbeFailure("blocked", detail, final=reply.status == 429)
+    if reply.status >= 300 and not (allow_missing and reply.status == 404):
+        raise ProbeFailure("error", f"HTTP {reply.status} from {reply.url}")
+    return page

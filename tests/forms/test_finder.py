@@ -38,11 +38,11 @@ def test_an_empty_action_is_the_page_itself_and_any_other_follows_the_base():
     assert forms(f'<form action="/s">{box}', url=None)[0]["action"] == "/s"
 
 
-@pytest.mark.parametrize(
-    "word",
-    "Pesquisar Búsqueda Rechercher Suchen Cerca Zoeken Найти 搜索 検索 검색 Szukaj Keresés Sök "
-    "Αναζήτηση بحث खोजें ค้นหา Hľadať".split(),  # noqa: SIM905
-)
+WORDS = """Pesquisar Búsqueda Rechercher Suchen Cerca Zoeken Найти 搜索 検索 검색 Szukaj Keresés Sök
+Αναζήτηση بحث खोजें ค้นหา Hľadať"""
+
+
+@pytest.mark.parametrize("word", WORDS.split())
 def test_the_word_on_the_button_is_enough(word):
     assert fields(f'<form action="/a"><input name="a1"><button>{word}</button></form>') == ["a1"]
 

@@ -114,7 +114,8 @@ def test_an_opensearch_description_gives_its_result_templates():
         <Url type="application/x-suggestions+json" template="/suggest?q={searchTerms}"/>
         <Url type="text/html" method="post" template="/post?q={searchTerms}"/>
         <Url type="text/html" template="/s?q={searchTerms}&amp;p={startPage}&amp;b={geo:box?}"/>
-        <Url type="application/rss+xml" template="/rss"><Param name="q" value="{searchTerms}"/></Url>
+        <Url type="application/rss+xml" template="/rss">
+        <Param name="q" value="{searchTerms}"/></Url>
         </OpenSearchDescription>"""
     assert read_description(description) == [
         Template("/s?q={searchTerms}&p=1&b=", "koi8-r"),
