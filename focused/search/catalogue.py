@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +37,8 @@ class Codes:
         present = np.flatnonzero(counts)
         names = map(self.names.__getitem__, present.tolist())
         pairs = zip(names, counts[present].tolist(), strict=True)
-        named = (pair for pair in pairs if pair[0] is not None)
-        return sorted(named, key=lambda pair: (-pair[1], pair[0]))
+        by_name = sorted([pair for pair in pairs if pair[0] is not None], key=itemgetter(0))
+        return sorted(by_name, key=itemgetter(1), reverse=True)
 
 
 class Columns(NamedTuple):
@@ -100,6 +101,12 @@ def locate(ids: Ids, within: Ids) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         return np.zeros(len(ids), np.intp), np.zeros(len(ids), np.bool_)
     rows = np.searchsorted(within, ids).clip(max=len(within) - 1)
     return rows, within[rows] == ids
+
+
+def union(lists: Sequence[Ids]) -> Ids:
+    """Many times faster than numpy's own, which hashes, on lists that are sorted already."""
+    merged = np.sort(np.concatenate(lists), kind="stable")
+    return merged[np.flatnonzero(np.diff(merged, prepend=-1))]
 
 
 def rows_of(ids: Ids, within: Ids) -> NDArray[np.intp]:

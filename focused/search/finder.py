@@ -30,7 +30,8 @@ class Finder:
         self._affinities = ranking.Affinities(self.catalogue, store.index)
 
     def rank(self, request: SearchRequest) -> Ranked:
-        found = match(request.parsed(), self._index)
+        query = request.parsed()
+        found = match(query, self._index)
         pages = self._filtered(self.catalogue.of(found.pages), request)
         if not len(pages.id):
             return Ranked(found, pages, np.zeros(0), np.zeros(0, np.intp))
@@ -38,7 +39,7 @@ class Finder:
         scores = ranking.with_relevance(scores, pages)
         if request.profile:
             scores = self._affinities.weigh(scores, request.profile.words, pages)
-        if len(found.terms) > 1:
+        if query and query.words and len(found.terms) > 1:
             typed = " ".join(part for part in request.query.split() if not part.startswith("-"))
             phrase = [found.corrections.get(word, word) for word in words(typed)]
             scores = ranking.with_adjacency(scores, phrase, pages, self._index)

@@ -6,13 +6,11 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from focused.relevance.query import Query
-from focused.search.catalogue import locate
+from focused.search.catalogue import locate, union
 from focused.search.spelling import inflections, near_words
 from focused.store.index import Ids, Index
-from focused.text import is_unspaced
+from focused.text import is_unspaced, stop_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +37,8 @@ def match(query: Query | None, index: Index) -> Match:
     if query is None:
         return Match(index.every())
     terms = {word: _inflected(word, index) for word in _without_bridges(query.words)}
-    terms |= {word: _exact(word, index) for phrase in query.phrases for word in phrase}
-    quoted = {word for phrase in query.phrases for word in phrase}
+    quoted = [word for phrase in query.phrases for word in _telling(phrase)]
+    terms |= {word: _exact(word, index) for word in quoted}
     corrections = {}
     for word, term in terms.items():
         if len(term.pages) or word in quoted:
@@ -53,9 +51,14 @@ def match(query: Query | None, index: Index) -> Match:
     for phrase in query.phrases:
         pages = _with_phrase(phrase, pages, index)
     for phrase in query.excluded:
-        suspects = _common([pages, *map(index.holding, phrase)])
+        suspects = _common([pages, *map(index.holding, _telling(phrase))])
         pages = pages[~locate(pages, _with_phrase(phrase, suspects, index))[1]]
     return Match(pages, list(terms.values()), corrections)
+
+
+def _telling(phrase: Sequence[str]) -> Sequence[str]:
+    """Stop words are on every page: they matter only when the phrase itself is checked."""
+    return [word for word in phrase if word not in stop_words()] or phrase
 
 
 def _exact(word: str, index: Index) -> Term:
@@ -65,8 +68,7 @@ def _exact(word: str, index: Index) -> Term:
 
 def _inflected(word: str, index: Index) -> Term:
     forms = {form: index.holding(form) for form in [word, *inflections(word, index)]}
-    merged = np.sort(np.concatenate(list(forms.values())), kind="stable")
-    return Term(forms, merged[np.diff(merged, prepend=-1) > 0])
+    return Term(forms, union(list(forms.values())))
 
 
 def _correction(word: str, context: list[Ids], index: Index) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from focused.search.catalogue import Catalogue, Columns, locate, rows_of
+from focused.search.catalogue import Catalogue, Columns, locate, rows_of, union
 from focused.search.matching import Term
 from focused.store.index import Ids, Index
 from focused.store.index_terms import COUNTS, MARK, TITLE
@@ -91,7 +91,7 @@ class Affinities:
             if not found.all():
                 since = int(wanted[~found][0])
                 loaded = self._catalogue.loaded.id
-                fresh = np.union1d(loaded[loaded >= since], wanted[wanted >= since])
+                fresh = union([loaded[loaded >= since], wanted[wanted >= since]])
                 fresh_counts = np.zeros(len(fresh))
                 for word in words:
                     fresh_counts[rows_of(self._index.holding(word, since), fresh)] += 1

@@ -133,7 +133,7 @@ class Searcher:
                 "score": round(float(ranked.scores[row]), 4),
                 "highlights": list(map(list, highlights(passage, words))),
                 "title_highlights": list(map(list, highlights(record.get("title") or "", words))),
-                "domain": record.get("site"),
+                "domain": known.sites.names[pages.site[row]],
                 "crawl": crawl,
                 "language": record.get("language"),
                 "relevance": record.get("score"),

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
+import bisect
 import re
-from collections import Counter
 from collections.abc import Set
 
 from focused.store.index_terms import MAX_INDEXED_CHARACTERS
@@ -15,9 +14,10 @@ SNIPPET_LENGTH = 240
 Span = tuple[int, int]
 
 _LEAD_IN = 70
-_MAX_HITS = 40  # of each word
+_MAX_HITS = 25  # of each word
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _SPACED_WORD = re.compile(f"(?:[^\\W_{_UNSPACED}]|[\u0300-\u036f\u00ad\u200b])+")
+_SPACED_LETTER = re.compile(f"[^\\W_{_UNSPACED}]")
 _SENTENCE_END = re.compile(r"[.!?]\s+|[。！？\n]")
 
 
@@ -58,24 +58,30 @@ def _best_position(text: str, words: Set[str]) -> int | None:
     if not hits:
         return None
 
-    def merit(first: int) -> tuple[int, bool, int]:
-        at = hits[first][0]
-        end = at + SNIPPET_LENGTH - _LEAD_IN
-        seen = Counter(word for _, word in itertools.takewhile(lambda h: h[0] < end, hits[first:]))
-        is_prose = folded.count("\n", max(0, at - 20), end) < 3  # menus are many short lines
-        return len(seen), is_prose, min(seen.total(), 2)
+    places, found = zip(*hits, strict=True)
 
-    at = hits[max(range(len(hits)), key=merit)][0]
+    def merit(first: int) -> tuple[int, bool, int]:
+        end = places[first] + SNIPPET_LENGTH - _LEAD_IN
+        seen = found[first : bisect.bisect_left(places, end)]
+        # A menu is many short lines.
+        is_prose = folded.count("\n", max(0, places[first] - 20), end) < 3
+        return len(set(seen)), is_prose, min(len(seen), 2)
+
+    at: int = places[max(range(len(hits)), key=merit)]
     return at if len(folded) == len(text) else _unfolded(at, text)
 
 
 def _positions(word: str, folded: str) -> list[int]:
-    # A pattern that starts with a literal is searched for much faster than one that looks behind.
-    literal = re.escape(word)
-    pattern = literal
-    if not is_unspaced(word):
-        pattern += f"(?<![^\\W_{_UNSPACED}]{literal})(?![^\\W_{_UNSPACED}])"
-    return [hit.start() for hit in itertools.islice(re.finditer(pattern, folded), _MAX_HITS)]
+    """Compiling a pattern for each word would take longer than the rest of a search."""
+    found: list[int] = []
+    stands_anywhere, at = is_unspaced(word), -1
+    while len(found) < _MAX_HITS and (at := folded.find(word, at + 1)) >= 0:
+        if stands_anywhere or not (
+            _SPACED_LETTER.match(folded, at + len(word))
+            or (at and _SPACED_LETTER.match(folded, at - 1))
+        ):
+            found.append(at)
+    return found
 
 
 def _unfolded(at: int, text: str) -> int:

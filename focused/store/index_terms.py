@@ -20,6 +20,8 @@ COUNTS = (2, 3, 4, 6, 9, 14, 22, 40)
 MARK = "·"
 TITLE = f"{MARK}t"
 
+NO_SITE = "(files)"  # of saved pages that were analysed without a URL
+
 _SUFFIXES = ["", ""] + [f"{MARK}{max(c for c in COUNTS if c <= n)}" for n in range(2, 41)]
 _TOPIC_COUNT = 9
 _MAX_REPLACEMENTS = 60
@@ -124,7 +126,7 @@ def _entry(record: Record, length: int) -> Entry:
         record["crawl"],
         record["url"],
         record.get("duplicate_of"),
-        record.get("site") or "",
+        record.get("site") or NO_SITE,
         record.get("language"),
         round(float(record.get("score") or 0), 2),
         length,

@@ -16,7 +16,7 @@ class Result(BaseModel):
     score: float = Field(description="From 0 to 1")
     highlights: list[tuple[int, int]] = Field(description="Start and end, in code points")
     title_highlights: list[tuple[int, int]]
-    domain: str | None
+    domain: str
     crawl: str
     language: str | None
     relevance: float | None = Field(description="The score that the crawl gave the page")
@@ -87,15 +87,18 @@ class Overview(BaseModel):
     map_attribution: str | None
 
 
-class Mark(BaseModel):
+class _Body(BaseModel):
+    # Checking a string's length also makes pydantic refuse lone surrogates, which JSON allows.
+    model_config = ConfigDict(extra="forbid", str_max_length=1_000_000)
+
+
+class Mark(_Body):
     crawl: str
     url: str
     relevant: bool | None = Field(description="Null takes the mark back")
 
 
-class NewCrawl(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewCrawl(_Body):
     query: str
     seeds: str | list[str] = Field(description="URLs or domains, never a file's path")
     max_pages: int = Field(200, ge=1, le=1_000_000)
@@ -105,7 +108,7 @@ class NewCrawl(BaseModel):
     crawl: str | None = Field(None, pattern=r"^\w[\w.-]{0,79}$", description="Its name")
 
 
-class CrawlName(BaseModel):
+class CrawlName(_Body):
     crawl: str
 
 

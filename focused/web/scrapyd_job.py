@@ -64,6 +64,6 @@ class ScrapydJob:
         with contextlib.suppress(NodeError):
             log = self._node.log_tail(self._id, PROJECT, self._spider) or ""
             for line in reversed(log.splitlines()):
-                if "InputError: " in line or "StoreError: " in line:
-                    return line.partition("Error: ")[2]
+                if cause := line.partition(" ended: failed: ")[2]:
+                    return cause
         return None

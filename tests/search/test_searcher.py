@@ -105,6 +105,12 @@ def test_java_means_one_thing_to_a_programmer_and_another_to_a_geographer(store,
     assert found(searcher, "java", profile="geographer")[0] == "atlas.org/java"
 
 
+def test_a_saved_page_without_a_site_has_a_domain_to_filter_by(store, searcher):
+    store.save_pages([page("file:///notes/a.html", "Otters", "", site=None)])
+    answer = ask(searcher, "otters", domain="(files)")
+    assert answer["domains"] == [{"domain": "(files)", "count": 1}]
+
+
 def test_a_page_of_two_crawls_is_one_result(store, searcher):
     store.save_pages([LIBRARY[3] | {"crawl": "other", "score": 0.9}])
     (result,) = ask(searcher, "guide")["results"]

@@ -62,6 +62,19 @@ def test_refusals_name_their_cause(api, parameters, status, cause):
     assert cause in answer.json()["detail"]
 
 
+def test_a_body_that_is_not_unicode_is_refused(api):
+    headers = {"Content-Type": "application/json"}
+    for method, route, body in [
+        ("PUT", "marks", r'{"crawl": "\ud800", "url": "a", "relevant": true}'),
+        ("POST", "crawls/resume", r'{"crawl": "\ud800"}'),
+        ("POST", "crawls", r'{"query": "a \ud800", "seeds": "\ud800", "\ud800": 1}'),
+        ("POST", "crawls", "{"),
+    ]:
+        assert (
+            api.request(method, f"/api/{route}", content=body, headers=headers).status_code == 422
+        )
+
+
 def test_a_profile_is_never_read_as_a_file(api, tmp_path):
     (tmp_path / "me.txt").write_text("island volcano climate")
     answer = api.get("/api/search", params={"q": "java", "profile": str(tmp_path / "me.txt")})

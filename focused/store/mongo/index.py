@@ -105,9 +105,12 @@ class MongoIndex(Index):
 
         # Arrays of ids reach Python far faster than a document for each.
         chunk = {"$trunc": {"$divide": ["$id", _IDS_AT_ONCE]}}
-        steps: list[Any] = [{"$match": test}, {"$group": {"_id": chunk, "ids": {"$push": "$id"}}}]
+        steps: list[Any] = [
+            {"$match": test},
+            {"$group": {"_id": chunk, "ids": {"$addToSet": "$id"}}},
+        ]
         ids = [i for row in self._entries.aggregate(steps, hint=dict(index)) for i in row["ids"]]
-        return np.unique(np.array(ids, dtype=np.int64))
+        return np.sort(np.array(ids, dtype=np.int64))
 
 
 def _document(page_id: int, fingerprint: str, terms: Terms) -> dict[str, Any]:

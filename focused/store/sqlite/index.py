@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS index_words (
 _FIELDS = ", ".join(Entry._fields)
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 # Up to this many pages, reading their text is quicker than joining the words' positions.
-_FEW_PAGES = 200
+_FEW_PAGES = 500
 _ROWS_AT_ONCE = 500
 
 
