@@ -106,7 +106,7 @@ def _codec(head: bytes) -> tuple[str, str]:
 
 
 def _open_text(binary: IO[bytes]) -> TextIO:
-    stream: io.BufferedReader[Any] = io.BufferedReader(binary)  # type: ignore[type-var]
+    stream: io.BufferedReader[Any] = io.BufferedReader(binary)
     if stream.peek(2).startswith(b"\x1f\x8b"):
         stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
     return io.TextIOWrapper(stream, *_codec(stream.peek(400)))

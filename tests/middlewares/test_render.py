@@ -43,6 +43,20 @@ def test_only_flagged_pages_are_rendered(web, crawler):
     assert site.paths == ["/", "/app.js", "/api", "/data", "/plain", "/moved", "/new"]
 
 
+def test_probe_counts_results_that_a_script_fetches(web, crawler):
+    form = '<form action="/search" role="search"><input type="search" name="q"></form>'
+    results = shell("""fetch("/api" + location.search).then(reply => reply.text()).then(text =>
+        root.innerHTML = `<h1>Search results</h1><p>${text}</p>`)""")
+
+    def answer(hit):
+        if hit.path.startswith("/api"):
+            return "Results 1-10 of 1,259" if "dental" in hit.path else "No results found"
+        return results if hit.path.startswith("/search") else page("Library") + form
+
+    (record,) = crawler.crawl("probe", seeds=web.site(answer).url, settings=RENDER).feed
+    assert (record["status"], record["hit_count"]["value"]) == ("counted", 1259)
+
+
 def test_the_browser_reaches_nothing_that_the_crawl_may_not(web, crawler):
     other = web.site({"/open": "not for other origins"})
     with (
@@ -73,6 +87,15 @@ def test_the_browser_reaches_nothing_that_the_crawl_may_not(web, crawler):
                 receive()
     assert record["text"] == "rejected rejected rejected rejected fulfilled"
     assert sorted(site.paths) == ["/", "/away", "/fine", "/hop"]
+
+
+def test_a_public_page_cannot_reach_a_private_address(web, crawler):
+    private = web.site({"/": "private"})
+    script = f'fetch("{private.url}/", {{mode: "no-cors"}}).catch(() => root.innerText = "refused")'
+    proxy = web.site({"http://clinic.test/": shell(script)})  # stands for the public web
+    crawler.environment |= {"http_proxy": proxy.url, "no_proxy": "127.0.0.1"}
+    (record,) = crawler.crawl(seeds="http://clinic.test/", settings=RENDER).feed
+    assert (record["text"], private.hits) == ("refused", [])
 
 
 def test_endless_scripts_are_cut_off(web, crawler):
