@@ -82,13 +82,14 @@ def _read_inferring(
         for p in reading.phones[:20]
         if "+" in page.text[p.start : p.start + 3] or is_guess
     )
+    ballot.add_towns(reading.addresses[:2])
     home = ballot.winner
     return home, reading if home is guess else read_text(page.text, home, known)
 
 
 def _with_visible_markup(page: Page, read: list[Address], marked: list[Address]) -> list[Address]:
     """A marked-up street that no rule read may still be in the text, and then has positions."""
-    added = []
+    added: list[Address] = []
     for address in marked[:100]:
         line = address.text.partition(", ")[0]
         if address.number and address.number not in line:

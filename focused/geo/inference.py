@@ -7,11 +7,14 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from focused.geo.address import Address
 from focused.geo.countries import Countries, Country
+from focused.geo.gazetteer import default_gazetteer
 from focused.geo.plain import key
 from focused.page import Page
 
 _LOCALE = re.compile(r"([a-z]{2,3})[-_]([a-z]{2})\b", re.IGNORECASE)
+_DWARFS = 30  # times the population
 # Votes. An address or a phone outweighs the language, and two outweigh the domain.
 _DOMAIN, _LANGUAGE, _WORDING, _LOCALE_REGION, _GEO_TAG, _FOUND = 7.0, 1.0, 2.0, 2.0, 4.0, 4.0
 
@@ -45,6 +48,20 @@ class Ballot:
         """The countries of addresses, or of phones with a country code."""
         for code, count in Counter(codes).items():
             self._vote(code or "", _FOUND * min(count, 3))
+
+    def add_towns(self, addresses: Iterable[Address]) -> None:
+        """With no state or postcode, London is not the one in Ohio."""
+        for address in addresses:
+            if address.city and not (address.state or address.postcode):
+                language = self._countries.require(address.country or "").languages[:1]
+                rivals = [
+                    c.code for c in self._countries.by_code.values() if c.languages[:1] == language
+                ]
+                towns = {code: default_gazetteer().find_city(address.city, code) for code in rivals}
+                sizes = {code: town.population for code, town in towns.items() if town}
+                largest = max(sizes, key=sizes.__getitem__, default=None)
+                if largest and sizes[largest] > _DWARFS * sizes.get(address.country or "", 0):
+                    self._vote(largest, _LOCALE_REGION)
 
     @property
     def is_empty(self) -> bool:

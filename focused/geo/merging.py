@@ -108,6 +108,7 @@ def _absorb(kept: Address, other: Address) -> None:
     if not from_markup and _fullness(other) > _fullness(kept):
         kept.text, kept.start, kept.end = other.text, other.start, other.end
         kept.street, kept.number, kept.country = other.street, other.number, other.country
+        kept.postcode = other.postcode
     _fill(kept, other, _OF_BUILDING + _OF_TENANT)
     if from_markup and kept.start >= 0:
         kept.name, kept.phone = other.name or kept.name, other.phone or kept.phone

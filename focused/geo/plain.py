@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 
 _BEYOND_CP1252 = {"‐": "-", "‑": "-", "‒": "-", "−": "-", "―": "-", "№": "N", "⁄": "/"}
-_BEYOND_CP1252 |= dict.fromkeys("\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff", " ")
+_BEYOND = re.compile(f"[{''.join(_BEYOND_CP1252)}]")
 _STAND_INS = {"–": "-", "—": "-", "’": "'", "‘": "'", "´": "'", "`": "'", "“": '"', "”": '"'}
 _STAND_INS |= {"º": "°", "ª": "°", "°": "°", "£": "$", "€": "$", "©": "©", "®": "|", "?": "|"}
 _STAND_INS |= {"ß": "s", "ø": "o", "Ø": "O", "æ": "a", "Æ": "A", "œ": "o", "Œ": "O", "\xa0": " "}
@@ -37,9 +37,9 @@ _WORDS = bytes(ord(chr(c).lower()) if c < 128 and chr(c).isalnum() else 32 for c
 
 def plain(text: str) -> str:
     """ASCII with its case, plus `°` for ordinal marks and `©`. Bullets and icons become `|`."""
-    if not text.isascii():
-        for char, stand_in in _BEYOND_CP1252.items():
-            text = text.replace(char, stand_in)
+    if text.isascii():
+        return text.encode().translate(_PLAIN).decode()
+    text = _BEYOND.sub(lambda char: _BEYOND_CP1252[char[0]], text)
     return text.encode("cp1252", "replace").translate(_PLAIN).decode("latin-1")
 
 
@@ -55,7 +55,7 @@ def spaced(plain_text: str) -> str:
 
 def key(text: str) -> str:
     """Words alone, for comparing."""
-    return " ".join(spaced(plain(text)).split())
+    return " ".join(plain(text).encode("latin-1").translate(_WORDS).decode().split())
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -58,6 +58,7 @@ def test_table_cells():
         ("<html lang=pt><p>Rua Direita 5, 4000-442 Porto", None, "PT"),
         ("<html lang=en><p>Não há vagas para você em nossa loja.<p>Rua Direita, 5", None, "BR"),
         ("<p>5 Mill Road, Cambridge CB1 2AD", "https://example.com/", "GB"),
+        ("<html lang=en><p>10 Downing Street, London", None, "GB"),
         ("<p>Rua Direita, 5", None, "BR"),
         ("<p>(31) 3222-1010", None, "BR"),
         ("<p>Our office in the south is at Av. Ipiranga, 40, Porto Alegre", "https://a.us/", "BR"),
@@ -66,6 +67,14 @@ def test_table_cells():
 )
 def test_infers_the_country(body, url, country):
     assert read(body, None, url)[0]["country"] == country
+
+
+def test_addresses_of_two_countries_on_an_english_page():
+    body = """<html lang=en><p>We have offices in the north and in the south, for all of you.
+    <p>25 Beacon Street, Boston, MA 02108<br>(617) 555-0142
+    <p>R. dos Inconfidentes, 900 - Belo Horizonte/MG<br>(31) 3555-0190"""
+    found = [(address["country"], address["phone"]) for address in read(body, None)]
+    assert found == [("US", "+16175550142"), ("BR", "+553135550190")]
 
 
 def test_inferred_country_serves_the_phones():
@@ -132,17 +141,7 @@ JSON = st.recursive(
     lambda inner: (
         st.lists(inner, max_size=3)
         | st.dictionaries(
-            st.sampled_from(
-                [
-                    "address",
-                    "streetAddress",
-                    "postalCode",
-                    "addressCountry",
-                    "addressRegion",
-                    "name",
-                ]
-                + ["geo", "latitude", "longitude", "telephone", "@id", "@type", "contactPoint"]
-            ),
+            st.sampled_from(KEYS.split()),
             inner,
         )
     ),

@@ -86,7 +86,8 @@ def test_markup_merges_with_the_visible_address():
         <meta property="telephone" content="+55 31 3222-1010"></div>""",
         """<div class="vcard"><p class="adr"><span class="street-address">Rua da Bahia, 1148</span>
         <abbr class="locality" title="Belo Horizonte">bh</abbr> <i class="postal-code">30160011</i>
-        <p class="tel">3132221010<p class="fn org">Sorriso & Cia<p class="category">Dentist</div>""",
+        <p class="tel">3132221010
+        <p class="fn org">Sorriso & Cia<p class="category">Dentist</div>""",
     ],
     ids=["microdata", "rdfa", "hcard"],
 )

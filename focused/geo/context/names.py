@@ -21,6 +21,7 @@ _NO_NAME = re.compile(r"@|www\.|https?:|\d{4}|\d[ .:h-]\d\d|[!?…]$|\.\.\.$|\$"
 _EDGES = re.compile(r"^[^\w\"“]+|[^\w.)\"”+]+$")
 _NAME_CLASS = re.compile(r"(?i)name|nome|title|titulo|\bfn\b|\borg\b")
 _IN_SENTENCE = re.compile(r"\b[a-zà-ÿ]{1,3} \(?$")
+_DIGIT = re.compile(r"\d")
 _PROSE = re.compile(r"(?:\b[a-zà-ÿ]+,? ){2}\(?$")
 
 
@@ -44,20 +45,20 @@ class Namer:
         labelled = (self._lead(listing), *(block.text for block in listing.before[:2]))
         if any(self._names_branch(line) for line in labelled):
             return True
-        return self._listed <= 2 and not _PROSE.search(self._lead(listing)[-40:])
+        return self._listed <= 2 and not _is_prose(self._lead(listing))
 
     def beside(self, listing: Listing) -> str | None:
         """The name that the page writes before the address."""
         lead = self._lead(listing)
         inline = None if _IN_SENTENCE.search(lead[-20:]) else self._name_in(lead, listing)
-        lines = [(block, self._name_in(block.text, listing)) for block in listing.before]
-        names = [(block, name) for block, name in lines if name]
-        if _PROSE.search(lead[-40:]):
+        if _is_prose(lead):
             return inline if inline and self._is_firm(inline) else None
         if self._listed < 2 or listing.block.zone != "main":
-            return self._lone_name(inline, lines, listing)
+            return self._lone_name(inline, listing)
         if inline or self._is_branch(listing):
             return inline
+        lines = [(block, self._name_in(block.text, listing)) for block in listing.before]
+        names = [(block, name) for block, name in lines if name]
         headed = [name for block, name in names if _stands_out(block)]
         firms = [name for _, name in names if self._is_firm(name)]
         if listing.is_card and len(names) <= 4:
@@ -67,14 +68,13 @@ class Namer:
             return firms[0]
         return next(iter(both[:1] * listing.is_card + headed + firms + [n for _, n in names]), None)
 
-    def _lone_name(
-        self, inline: str | None, lines: list[tuple[Block, str | None]], listing: Listing
-    ) -> str | None:
+    def _lone_name(self, inline: str | None, listing: Listing) -> str | None:
         """Before a site's one address stand menus and slogans, so a name must prove itself."""
-        close = [name for name in (inline, *(name for _, name in lines[:3])) if name]
-        for name in close:
-            if self._is_firm(name) or f" {key(name)} " in self._title:
-                return name
+        lines = [(block, self._name_in(block.text, listing)) for block in listing.before[:3]]
+        close = [name for name in (inline, *(name for _, name in lines)) if name]
+        for candidate in close:
+            if self._is_firm(candidate) or f" {key(candidate)} " in self._title:
+                return candidate
         block, name = lines[0] if lines else (None, None)
         if block and name and " " in name and block.element is listing.block.element:
             return inline or name
@@ -117,7 +117,7 @@ class Namer:
         return " " in name and bool(self._labels.organization.search(plain(name).lower()))
 
     def _name_in(self, line: str, listing: Listing) -> str | None:
-        if len(line) > 200:
+        if not 2 < len(line) <= 200:
             return None
         if registration := self._labels.registration.search(plain(line).lower()):
             line = line[: registration.start()]
@@ -128,9 +128,8 @@ class Namer:
                 line = value
             elif value.strip() or self._listed < 2:
                 return None
-        pieces = [
-            self._trimmed(piece, listing) for piece in _PIECES.split(_COPYRIGHT.sub("|", line))
-        ]
+        pieces = _PIECES.split(_COPYRIGHT.sub("|", line))
+        pieces = [self._trimmed(piece, listing) for piece in pieces if len(piece) > 2]
         names = [piece for piece in pieces if self._is_name(piece, listing)]
         return next((name for name in names if self._is_firm(name)), names[0] if names else None)
 
@@ -140,10 +139,12 @@ class Namer:
             self._countries.require(listing.address.country or ""), self._countries
         )
         piece = _EDGES.sub("", piece)
-        unit = reader.first_complement(plain(piece))
+        unit = reader.first_complement(plain(piece)) if _DIGIT.search(piece) else None
         piece = _EDGES.sub("", piece[:unit])
         # "Katz, Marshall & Banks, LLP" ends at its legal form, and a building may follow that.
-        firms = list(self._labels.organization.finditer(plain(piece).lower()))
+        firms = (
+            list(self._labels.organization.finditer(plain(piece).lower())) if "," in piece else []
+        )
         if firms and (comma := piece.find(",", firms[-1].end())) > 0:
             piece = piece[:comma]
         return piece[:-1] if re.search(r"[^\W\d]{5}\.$", piece) else piece
@@ -162,6 +163,13 @@ class Namer:
         if self._is_firm(piece):
             return not piece[0].islower() and small <= 2 and not _PROSE.search(piece + " ")
         return not piece[0].islower() and small <= (len(words) > 2) and not words[-1].islower()
+
+
+def _is_prose(lead: str) -> bool:
+    """A sentence mentions the address, which is then anybody's."""
+    is_labelled = lead.rstrip().endswith((":", "|", "•", "·", "-", "–", "."))
+    small_words = sum(word.islower() for word in lead[-90:].split())
+    return bool(_PROSE.search(lead[-40:])) or (small_words >= 6 and not is_labelled)
 
 
 def _stands_out(block: Block) -> bool:

@@ -5,18 +5,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping
 
-from lxml import etree
-
 from focused.geo.markup.entities import MAX_ENTITIES
 from focused.geo.markup.schema_org import Item
 from focused.page import Page
 from focused.page.model import Element
 
-_ITEM_PARTS = etree.XPath(
-    "descendant::*/@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']/.."
-)
-_RDFA_PARTS = etree.XPath("descendant::*/@property[contains(., 'streetAddress')]/..")
-_CARD_PARTS = etree.XPath("descendant::*/@class[contains(., 'street-address')]/..")
+# Walking the tree costs far more than looking for the word in the page's source.
+_ITEM_PARTS = b"itemprop", "@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']"
+_RDFA_PARTS = b"streetAddress", "@property[contains(., 'streetAddress')]"
+_CARD_PARTS = b"street-address", "@class[contains(., 'street-address')]"
 _ITEM_PROPERTIES = frozenset(
     """name legalName address streetAddress addressLocality addressRegion postalCode addressCountry
     telephone geo latitude longitude hasMap""".split()  # noqa: SIM905
@@ -48,7 +45,7 @@ _MAX_ELEMENTS = 50_000  # read for one page
 
 
 def attribute_items(page: Page) -> list[Item]:
-    return _Reader().items(page.root) + _open_graph(page.meta)
+    return _Reader().items(page) + _open_graph(page.meta)
 
 
 def _open_graph(meta: Mapping[str, str]) -> list[Item]:
@@ -60,13 +57,13 @@ class _Reader:
     def __init__(self) -> None:
         self._elements_left = _MAX_ELEMENTS
 
-    def items(self, root: Element) -> list[Item]:
+    def items(self, page: Page) -> list[Item]:
         items = []
         for parts, names in ((_ITEM_PARTS, _MICRODATA), (_RDFA_PARTS, _RDFA)):
-            for scope in dict.fromkeys(_owner(part, names) for part in _select(parts, root)):
+            for scope in dict.fromkeys(_owner(part, names) for part in _select(parts, page)):
                 if scope is not None:
                     items.append(self._item(scope, names, depth=0))
-        cards = dict.fromkeys(map(_card_of, _select(_CARD_PARTS, root)))
+        cards = dict.fromkeys(map(_card_of, _select(_CARD_PARTS, page)))
         return items + [self._card(card) for card in cards if card is not None]
 
     def _item(self, scope: Element, names: tuple[str, str, str], depth: int) -> Item:
@@ -103,8 +100,11 @@ _MICRODATA = ("itemscope", "itemtype", "itemprop")
 _RDFA = ("typeof", "typeof", "property")
 
 
-def _select(path: etree.XPath, root: Element) -> list[Element]:
-    found: list[Element] = path(root)  # type: ignore[assignment, unused-ignore]
+def _select(parts: tuple[bytes, str], page: Page) -> list[Element]:
+    word, attribute = parts
+    if word not in page.source:
+        return []
+    found: list[Element] = page.root.xpath(f"descendant::*/{attribute}/..")
     return found[: 3 * MAX_ENTITIES]
 
 

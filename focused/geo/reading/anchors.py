@@ -34,9 +34,7 @@ class Anchors:
             for word in rules.types + rules.special_words:
                 words[f" {key(word)} "].add(country)
             for word in rules.types_before + rules.types_after + rules.endings:
-                # A single letter is as often an initial.
-                if len(key(word)) > 1:
-                    strong[f"{' ' * (word not in rules.endings)}{key(word)} "].add(country)
+                strong[f"{' ' * (word not in rules.endings)}{key(word)} "].add(country)
             for ending in rules.endings + rules.weak_endings:
                 words[f"{key(ending)} "].add(country)
             for direction in rules.directions if rules.typeless else ():

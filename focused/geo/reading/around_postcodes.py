@@ -62,7 +62,7 @@ class PostcodeReader(MentionReader):
         kinds += [[rules.typeless_form]] if country.street.typeless else []
         found = []
         for kind in kinds:
-            for street in find_streets(self._text, floor, postcode.start, kind, country)[-3:]:
+            for street in find_streets(self._text, floor, postcode.end, kind, country)[-3:]:
                 if street.end > postcode.start:
                     continue
                 typeless = kind[0] is rules.typeless_form if country.street.typeless else False

@@ -11,14 +11,15 @@ from focused.geo.reading.anchors import REACH_BEFORE, Anchor, anchors, windows
 from focused.geo.reading.around_postcodes import PostcodeReader
 from focused.geo.reading.grammar import grammar
 from focused.geo.reading.mentions import Mention
+from focused.geo.reading.postcodes import YEAR
 from focused.geo.reading.streets import Street, find_streets
 
-MAX_MENTIONS = 2_000  # of streets, and again of postcodes, on one page
+MAX_MENTIONS = 2_000  # on one page
 _MAX_FOREIGN = 100
 _NAMED = re.compile(r"[A-Z][a-z]*\.? (?:[a-z]{1,5} ){0,2}[A-Z\d]|[a-z]+\.? \d|[A-Z][a-z]+\.?,|rue ")
 _REACH = 170  # from a street to its postcode
+_NUMBER_OR_PREFIX = re.compile(r"(?:\d[a-z]?[ ,.|\n-]{1,3}|[A-Z]-)\Z")
 _STATE = re.compile(r"[-,/(] ?([A-Z]{2,3})\b")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 class Finder:
@@ -32,6 +33,8 @@ class Finder:
 
     def find(self, home: Country, is_guess: bool) -> list[Mention]:
         mentions = self._numbered(home, [word for word in self._words if home in word.countries])
+        if len(mentions) == MAX_MENTIONS:
+            return mentions
         self._add_around_postcodes(mentions, home)
         self._add_numberless(mentions, home)
         self._add_foreign(mentions, home, is_guess)
@@ -49,7 +52,7 @@ class Finder:
             rivals = list(self._around(postcode, home, mentions[max(0, index - 2) : index]))
             if rivals:
                 _replace(mentions, max(rivals, key=lambda rival: _rank(rival, home)), home)
-            if self._attempts >= MAX_MENTIONS:
+            if self._attempts >= 2 * MAX_MENTIONS:
                 return
 
     def _add_foreign(self, mentions: list[Mention], home: Country, is_guess: bool) -> None:
@@ -63,8 +66,8 @@ class Finder:
             ):
                 for country in word.strong_in:
                     words.setdefault(country, []).append(word)
-        for country in self._countries.by_code.values():
-            for mention in self._numbered(country, words.get(country, [])[:_MAX_FOREIGN]):
+        for country in filter(words.__contains__, self._countries.by_code.values()):
+            for mention in self._numbered(country, words[country][:_MAX_FOREIGN]):
                 street = mention.street
                 if street and street.strong and (mention.locality.known_city or is_guess):
                     _replace(mentions, mention, home)
@@ -121,13 +124,18 @@ class Finder:
         first = bisect.bisect_left(self._words, start, key=lambda word: word.start)
         last = bisect.bisect_left(self._words, postcode.start, key=lambda word: word.start)
         typed = {country for word in self._words[first:last] for country in word.countries}
-        is_year = _YEAR.fullmatch(self._text, postcode.start, postcode.end)
+        is_bare = self._text[postcode.start : postcode.end].isdigit()
+        follows_number = _NUMBER_OR_PREFIX.search(
+            self._text[max(0, postcode.start - 8) : postcode.start]
+        )
+        is_year = YEAR.fullmatch(self._text, postcode.start, postcode.end)
         for country in sorted(postcode.countries, key=lambda country: country.code):
-            if is_year and country is not home and country.postcode.place == "before":
+            # Any number before a capitalized word looks like a European postcode.
+            is_doubtful = is_year or (is_bare and country not in typed and not follows_number)
+            if is_doubtful and country is not home and country.postcode.place == "before":
                 continue
             reader = self._reader(country)
             partial = reader.at_postcode(postcode, start)
-            is_bare = self._text[postcode.start : postcode.end].isdigit()
             if partial or (
                 country is home and (country in typed or (country.street.typeless and not is_year))
             ):

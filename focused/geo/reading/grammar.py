@@ -15,7 +15,9 @@ _WORD_START = r"(?<![\w@'])(?<![a-z][./-](?=[a-z]))"
 _NUMBER_START = r"(?<![\w$+])(?<!\d[.,:/-])(?<!\$ )"
 _NUMBER_END = r"(?![\w°%]|[.:]\d|,\d\d\b(?![-.°]| ?[A-Z])|/\d\d/\d{4})"
 # Only a short word keeps its full stop: after a longer one the sentence has ended.
-_WORD = r"(?:[A-Za-z]{1,5}\.(?:[A-Z]\.){0,2}°?|[A-Za-z][A-Za-z'°]{0,24}+(?:-[A-Za-z']{1,24}+){0,4})"
+_WORD = (
+    r"(?:[A-Za-z]{1,5}°?\.(?:[A-Z]\.){0,2}°?|[A-Za-z][A-Za-z'°]{0,24}+(?:-[A-Za-z']{1,24}+){0,4})"
+)
 _CAPITALIZED = rf"(?=[A-Z]){_WORD}"
 _GAP = r"(?: |(?<=\.))"
 _ORDINAL = r"\d{1,3}(?i:st|nd|rd|th|d)\b"
@@ -48,7 +50,8 @@ class Grammar:
         self._keyword = _either_case(country.postcode.words)
         prefix = rf"(?:{any_of(country.postcode.prefixes)}-)?"
         self._end = (
-            rf"(?= ?[,;|\n()/:]| -|- |\.?$|\.\s| {prefix}{self._postcode}| {self._unit}"
+            rf"(?= ?[,;|\n()/:\x00]| -|- |\.?$|\.\s| {prefix}{self._postcode}| {self._unit}"
+            rf"| {self._box} ?\d| \d\d?[a-z]{{0,3}} {_either_case(parts.floors)}"
             rf"| {self._keyword}| {any_of(country.states)},? {self._postcode})"
         )
 
@@ -108,7 +111,7 @@ class Grammar:
         # Across a line break only where the street's line ends in a comma or the number's is short.
         broken = rf", ?\n|\n(?={self._number_word}|\d+ ?[,\n]|\d+ -)"
         district = rf"(?:,| -) [A-Z][a-z]+(?: [A-Za-z]+){{0,2}}(?=,? {self._number_word}\d)"
-        gap = rf"(?: \([A-Z][A-Za-z ]{{2,25}}\)|{district})??"
+        gap = rf"(?: \([A-Z][\w -]{{2,25}}\)|{district})??"
         gap += rf"(?:\.? ?[,:] ?|(?<!\b[A-Z])- ?|\.? - ?| |(?<=[a-z.])|{broken})"
         return (
             rf"{_WORD_START}{street}{gap}(?:(?P<none>{_either_case(self._rules.no_number)})|"
@@ -124,12 +127,12 @@ class Grammar:
         word = rf"(?!{self._break}){_WORD}"
         code = r"[A-Z]{1,3}[- ]?\d{1,4}[A-Z]?\b(?=,| -| (?i:km)| [A-Z][a-z])|\"\w{1,12}\""
         first = rf"(?:{code}|{word}|\d{{1,4}}(?:°|-?[A-Z]\b)?(?![\d.]))"
-        later = rf"(?:{word}|{date}(?= de | [A-Z]\w+,? \d)|[A-Z]{{2,3}}-\d{{3}}\b)"
+        later = rf"(?:(?!{self._unit}){word}|{date}(?= de | [A-Z]\w+,? \d)|[A-Z]{{2,3}}-\d{{3}}\b)"
         if self._number_first:
             later = rf"(?:{word}|{date}|1[89]\d\d\b)"
         # "Rua Projetada 3, nº 45": a number is part of the name when the house number follows.
         numeral = rf"(?: \d{{1,4}}(?=,? {self._number_word}\d))?"
-        return rf"(?P<street>{kind}{first}(?:{_GAP}{later}){{0,7}}?{numeral})"
+        return rf"(?P<street>{kind}{first}(?:{_GAP}{later}){{0,9}}?{numeral})"
 
     def _name_then_type(self, lead: str = "") -> str:
         rules = self._rules

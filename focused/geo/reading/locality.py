@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 from focused.geo.countries import Country
 from focused.geo.plain import key
 from focused.geo.reading.parts import Part, PartReader
-from focused.geo.reading.postcodes import standard_postcode
+from focused.geo.reading.postcodes import YEAR, standard_postcode
+from focused.geo.reading.states import mark_states, state_index
 from focused.geo.reading.towns import Span, Towns
-
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(slots=True)
@@ -42,10 +40,10 @@ class LocalityReader:
         self.towns = Towns(written, country)
 
     def read(self, parts: list[Part]) -> Locality:
-        parts = self._mark_states(_until_interrupted(parts))
+        parts = mark_states(_until_interrupted(parts), self._written, self._reader, self.towns)
         core = [part for part in parts if part.kind not in ("country", "box") and not _aside(part)]
         postcode = self._postcode(core)
-        state = self._state(core, postcode)
+        state = state_index(core, postcode)
         found = Locality(state=None if state is None else core[state].value)
         self._find_city(found, core, postcode, state)
         if found.city is None and postcode is None:
@@ -60,35 +58,6 @@ class LocalityReader:
 
     def _text(self, part: Part) -> str:
         return self._written[part.start : part.end]
-
-    def _mark_states(self, parts: list[Part]) -> list[Part]:
-        """A state's full name, which may also be a city's: "São Paulo", "New York, New York"."""
-        if not self._reader.states or any(part.kind == "state" for part in parts):
-            return parts
-        for index in reversed(range(len(parts))):
-            part = parts[index]
-            if part.kind != "place":
-                continue
-            words, span = self._text(part).split(" "), (part.start, part.end)
-            for cut in range(len(words)):
-                code = self._reader.states.get(key(" ".join(words[cut:])))
-                if code is None:
-                    continue
-                start = part.end - len(" ".join(words[cut:]))
-                before = [*parts[:index], part._replace(end=start - 1)] if cut else parts[:index]
-                town = next((p for p in reversed(before[-2:]) if p.kind == "place"), None)
-                is_town = self.towns.knows(span, code if not cut else None)
-                if town and (not is_town or (not cut and self._outranks(town[1:3], span, code))):
-                    state = Part("state", start, part.end, part.line, code)
-                    return [*before, state, *parts[index + 1 :]]
-                break
-        return parts
-
-    def _outranks(self, town: Span, capital: Span, state: str) -> bool:
-        """Campinas is a city in "Campinas, São Paulo", while Consolação is only a district."""
-        if self.towns.is_municipality(capital, state):
-            return self.towns.is_municipality(town, state)
-        return self.towns.knows(town, state)
 
     def _postcode(self, core: list[Part]) -> int | None:
         for index, part in enumerate(core):
@@ -107,25 +76,12 @@ class LocalityReader:
             return True
         towns = [p for p in beside if p.kind == "place"]
         if any(self.towns.at_start(p[1:3]) or self.towns.at_end(p[1:3]) for p in towns):
-            return not _YEAR.fullmatch(written) or all(p.kind != "other" for p in core[:index])
-        if _YEAR.fullmatch(written) or (part.kind == "loose" and written.isdigit()):
+            return not YEAR.fullmatch(written) or all(p.kind != "other" for p in core[:index])
+        if YEAR.fullmatch(written) or (part.kind == "loose" and written.isdigit()):
             return False
         if self._country.postcode.place == "before":
             return any(p.start > part.start and p.line == part.line for p in towns)
         return all(p.kind != "other" for p in core[: index + 2] if p.line <= part.line)
-
-    def _state(self, core: list[Part], postcode: int | None) -> int | None:
-        for index, part in enumerate(core):
-            if part.kind != "state":
-                continue
-            after_place = index > 0 and core[index - 1].kind == "place"
-            if postcode is None:
-                # The paper's third guard, a city and its state, also rules out a stray "OR".
-                if after_place and core[index - 1].line >= part.line - 1:
-                    return index
-            elif abs(index - postcode) <= (3 if after_place else 1):
-                return index
-        return None
 
     def _find_city(
         self, found: Locality, core: list[Part], postcode: int | None, state: int | None
@@ -180,16 +136,30 @@ class LocalityReader:
 
     def _bare_city(self, core: list[Part]) -> Span | None:
         """With no state or postcode, only a known town close to the street counts."""
-        city = None
+        city, follows_place = None, False
         for part in core[:4]:
             if part.kind == "other" or part.line > (1 if city else 2):
                 break
-            if part.kind == "place" and self.towns.knows(part[1:3]):
-                name = key(self._text(part))
-                is_district = name.partition(" ")[0] in self._country.locality.neighborhoods
-                if not is_district and not (city and part.line):
-                    city = part[1:3]
+            if (
+                part.kind == "place"
+                and not (city and part.line)
+                and self._is_city(part, follows_place)
+            ):
+                city = part[1:3]
+            follows_place = part.kind == "place"
         return city
+
+    def _is_city(self, part: Part, follows_place: bool) -> bool:
+        """Where addresses name the district, the first name is one, even if a small town has it."""
+        districts = self._country.locality.neighborhoods
+        if not districts or self.towns.is_large(part[1:3]):
+            return self.towns.knows(part[1:3])
+        before = key(self._written[max(0, part.start - 12) : part.start]).split()[-1:]
+        is_introduced = any(
+            w in self._country.street.breaks + self._country.street.connectors for w in before
+        )
+        is_district = key(self._text(part)).partition(" ")[0] in districts
+        return (follows_place or is_introduced) and not is_district and self.towns.knows(part[1:3])
 
     def _sort_the_rest(self, found: Locality, parts: list[Part]) -> None:
         rules, identified = self._country, found.end

@@ -10,10 +10,14 @@ from focused.geo.plain import key
 from focused.geo.reading.labels import labels
 from focused.geo.reading.locality import Locality, LocalityReader
 from focused.geo.reading.parts import MASK, part_reader
+from focused.geo.reading.postcodes import YEAR
 from focused.geo.reading.streets import Street
+from focused.geo.reading.towns import Span
 
 _TAIL = 240
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_NAME = re.compile(r"[A-Z][a-z.]+,? \Z")
+_CAPITALIZED_WORD = re.compile(r" ([A-Z][a-z]+)")
+_TITLES = ("St.", "Dr.")
 _SMALL_WORD = re.compile(r" ([a-z]{3,})")
 _SET_APART = re.compile(r"(?:\A|[\n:|(-]|\bat) ?\Z")
 SEGMENT_START = re.compile(r"(?:\A|[\n,:;|(\x00]|[ .]-|\.|\b[a-z]+) ?\Z")
@@ -64,7 +68,7 @@ class MentionReader:
         for first in reversed(gaps) if end == street.end else ():
             if town := self._localities.towns.at_end((first, end)):
                 longer = self._locality(town[0], limit)
-                if longer.state or (longer.postcode and first != gaps[0]):
+                if longer.state or (longer.postcode and (first != gaps[0] or not street.strong)):
                     return street._replace(end=town[0] - 1, name=(start, town[0] - 1)), longer
         return street, locality
 
@@ -76,7 +80,8 @@ class MentionReader:
         if locality.interrupted:
             return street.strong and street.numbered and locality.evidence >= 4
         if street.numbered and street.tidy:
-            return placed or self._is_introduced(street, locality)
+            is_bare = not (locality.city or locality.state) and (locality.postcode or "").isdigit()
+            return (placed and not is_bare) or self._is_introduced(street, locality)
         if street.strong and street.numbered:
             short = self._text.count(" ", *street.name) < 5
             # "Rua das flores, 12": the capital and the comma are an address's.
@@ -86,20 +91,39 @@ class MentionReader:
         return locality.evidence >= 5 and (street.numbered or street.tidy)
 
     def _is_other_number(self, street: Street, locality: Locality) -> bool:
-        """A year or a count: "In 2008 Wall Street fell", "na Rua Augusta, 3 pessoas"."""
-        if street.number is None or locality.known_city:
+        """With no identifier, a year or a count may pass for a house number."""
+        if street.number is None:
             return False
-        text, (start, end) = self._text, street.number
-        is_year = bool(_YEAR.fullmatch(text, start, end))
-        if start == street.start:
-            before = text[max(0, start - 12) : start]
-            return text[end] == "\n" or (is_year and not _SET_APART.search(before))
-        if text[street.name[1] : start] not in ("", " ", ", ", " - ", ": ", "\n"):
-            return False
-        counted = _SMALL_WORD.match(text, end)
-        if counted and locality.end <= end and counted[1] not in self._country.street.breaks:
-            return self._country.street.types_before != ()
-        return is_year and text[street.name[1]] != ","
+        if street.number[0] == street.start:
+            return self._opens_phrase(street, street.number, locality)
+        return not locality.known_city and self._ends_phrase(street, street.number, locality)
+
+    def _opens_phrase(self, street: Street, number: Span, locality: Locality) -> bool:
+        """Such as "In 2008 Wall Street fell" and "24 Hour Road Service"."""
+        text = self._text
+        before = text[max(0, street.start - 24) : street.start]
+        is_set_apart = _SET_APART.search(before) or (locality.known_city and _NAME.search(before))
+        if YEAR.fullmatch(text, *number) and not is_set_apart:
+            return True
+        if locality.city or locality.complements:
+            return text[number[1]] == "\n" and not locality.known_city
+        following = _CAPITALIZED_WORD.match(text, street.end)
+        goes_on = following and not self._labels.is_generic(following[1].lower())
+        ends_sentence = (
+            text[street.end - 1] == "." and text[street.end - 3 : street.end] not in _TITLES
+        )
+        return text[number[1]] == "\n" or bool(goes_on and not ends_sentence)
+
+    def _ends_phrase(self, street: Street, number: Span, locality: Locality) -> bool:
+        """Such as "na Rua Augusta, 3 pessoas" and "al via Sanremo 2024"."""
+        text, rules = self._text, self._country.street
+        gap = text[street.name[1] : number[0]]
+        if gap not in ("", " ", ", ", " - ", ": "):
+            return gap == "\n"
+        counted = _SMALL_WORD.match(text, number[1])
+        if counted and locality.end <= number[1] and counted[1] not in rules.breaks:
+            return bool(rules.types_before)
+        return bool(YEAR.fullmatch(text, *number)) and "," not in gap
 
     def _is_introduced(self, street: Street, locality: Locality) -> bool:
         """Labelled as an address, or set apart and followed by a town or a phone."""

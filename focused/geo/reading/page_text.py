@@ -55,7 +55,8 @@ def read_text(
 
 
 def _masked(text: str, phones: list[Phone]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for phone in phones:
         if phone.start >= position:
             pieces += text[position : phone.start], MASK * (phone.end - phone.start)

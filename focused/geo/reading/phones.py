@@ -15,7 +15,7 @@ from focused.geo.reading.labels import labels
 MAX_RUNS = 20_000  # of digits, looked at on one page
 MAX_CHECKS = 4_000  # of numbers, validated on one page
 
-_RUN = re.compile(r"9(?:[ ().\-/]{0,4}9){6,40}")
+_RUN = re.compile(r"9(?:[ ().\-/]{0,4}9){7,40}")
 _GROUP = re.compile(r"\d+")
 _OPENING = re.compile(r"(?:\(? ?\+ ?\(?|\( ?(?:0?xx ?)?|\b0?xx ?)\Z", re.IGNORECASE)
 _NO_PHONE = re.compile(
@@ -24,6 +24,7 @@ _NO_PHONE = re.compile(
     r"|(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)$"  # IP addresses
     r"|\d{2,3}\.\d{3}\.\d{3}[/-]|97[89]-\d"  # CNPJ, CPF, ISBN
     r"|(?:\d\d? )?(?:19|20)\d\d ?[ /-] ?(?:19|20)\d\d$"  # years
+    r"|\d{3}[.-]\d{3}\.? (?:19|20)\d\d$"  # pages and year of a citation
 )
 _IBAN = re.compile(r"[A-Z]{2}\d\d(?: \d{4}){2}[\d ]*")
 _BAD_END = re.compile(r"[A-Za-wyz_%°]|,\d\d\b|:\d| ?[%$]| (?i:euros?|reais|EUR|USD)\b")
@@ -101,7 +102,7 @@ class PhoneReader:
     def _read_run(self, start: int, end: int, country: Country, found: list[Phone]) -> None:
         """A run of digits may hold a postcode, several phones and a house number."""
         text = self._text
-        if end - start < 8 or _NO_PHONE.fullmatch(text, start, end):
+        if _NO_PHONE.fullmatch(text, start, end):
             return
         if _IBAN.fullmatch(text, max(0, start - 2), end):
             return

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from focused.geo.countries import Country
 from focused.geo.plain import plain, shape
 
+YEAR = re.compile(r"19\d\d|20[0-3]\d")  # looks like a postcode or a house number
 _SLOTS = {"9": r"\d", "A": "[A-Za-z]"}
 _NOT_SLOT = re.compile("[^A-Za-z0-9]")
 

@@ -60,7 +60,7 @@ def _matches(text: str, start: int, end: int, form: Form, country: Country) -> I
             number,
             numbered=bool(number or groups.get("none")) or form.special,
             strong=bool(groups.get("strong")) or form.special,
-            tidy=form.special or _is_tidy(match["street"], country),
+            tidy=_is_spelled_out(match) if form.special else _is_tidy(match["street"], country),
         )
         yield street
         if street.strong and street.tidy:
@@ -90,6 +90,11 @@ def _unit_label(country: Country) -> re.Pattern[str]:
     return re.compile(rf"\b{any_of(sorted(labels))}\.? ?#?\Z")
 
 
+def _is_spelled_out(match: re.Match[str]) -> bool:
+    """Codes such as "14 SR 0" and "1275 S 1275 E" are streets only before a town."""
+    return not match[0][0].isdigit() or bool(re.search("[A-Za-z]{4}", match["street"]))
+
+
 def _is_tidy(street: str, country: Country) -> bool:
     rules = country.street
     words = _NAME_WORD.findall(street)
@@ -105,7 +110,8 @@ def _is_tidy(street: str, country: Country) -> bool:
     if (words[0].lower() in _bare_types(country)) and len(words) > 1 and not rules.types_after:
         words = words[1:]
     names = [word for word in words if word.lower() not in rules.connectors]
-    if not names or words[-1] in rules.connectors:
+    is_bare_type = len(names) == 1 and names[0].lower() in rules.types_after
+    if not names or is_bare_type or words[-1] in rules.connectors:
         return False
     if any(word.lower() in rules.breaks for word in names if len(word) > 1):
         return False

@@ -8,6 +8,7 @@ from focused.geo.countries import Country
 from focused.geo.gazetteer import default_gazetteer
 
 Span = tuple[int, int]
+_LARGE = 100_000
 _GAP = re.compile(r"[ -]")
 
 
@@ -26,6 +27,10 @@ class Towns:
             self._written[span[0] : span[1]], self._country.code, state
         )
         return city is not None and city.is_municipality
+
+    def is_large(self, span: Span) -> bool:
+        city = self._gazetteer.find_city(self._written[span[0] : span[1]], self._country.code)
+        return city is not None and city.population >= _LARGE
 
     def at_start(self, span: Span, state: str | None = None) -> Span | None:
         """The longest known name that the words start with: "Sempach Besuchszentrum"."""
