@@ -15,27 +15,19 @@ from focused.analysis.pool import AnalysisPool
 from focused.analysis.result import ADDRESSES, HIT_NUMBERS
 from focused.archive.model import SavedPage, Tally
 from focused.hitcount import HitReading
-from focused.page import Page
-from focused.relevance import score_page
 from focused.text.times import timestamp
 
 if TYPE_CHECKING:
     from focused.store import Store
 
-_RELEVANCE = "focused.archive.batch.relevance"
 _AHEAD = 4  # pages waiting for each worker
 _STORE_BATCH = 50
-
-
-def relevance(page: Page, brief: Brief) -> dict[str, object]:
-    score, relevant = score_page(page, brief.topic) if brief.topic else (0.0, False)
-    return {"score": score, "relevant": relevant}
 
 
 def analyse_pages(
     pages: Iterable[SavedPage], brief: Brief, workers: int, tally: Tally
 ) -> Generator[Record]:
-    pool = AnalysisPool(brief, [HIT_NUMBERS, ADDRESSES, _RELEVANCE], workers)
+    pool = AnalysisPool(brief, [HIT_NUMBERS, ADDRESSES], workers, follow=False)
     loop = asyncio.new_event_loop()
     waiting: deque[asyncio.Task[Record]] = deque()
     pages = iter(pages)
@@ -76,9 +68,9 @@ def _stored(record: Record, store: Store, crawl: str) -> Record:
 
 
 async def _record(pool: AnalysisPool, page: SavedPage) -> Record:
-    analysis = await pool.analyse(page.body, page.url, page.content_type)  # type: ignore[arg-type, unused-ignore]
+    analysis = await pool.analyse(page.body, page.url, page.content_type)
     found = analysis.findings
-    record: Record = analysis.record | found.get(ADDRESSES, {}) | found.get(_RELEVANCE, {})
+    record: Record = analysis.record | found.get(ADDRESSES, {})
     if HIT_NUMBERS in found:
         record["hit_count"] = HitReading.from_json(found[HIT_NUMBERS]).hit_count
     record["notes"] += filter(None, [page.note])
