@@ -12,7 +12,7 @@ from focused.urls import site_of
 Near = tuple[float, float, float]  # latitude, longitude, radius in km
 
 MAX_RECORDS = 20_000
-_MAX_STORED_BYTES = 400_000
+_MAX_STORED_BYTES = 300_000
 _MEMORY = 0.85  # of the earlier pages' weight at each new one: a site's yield can fall
 _SHARE_PAGES = 40
 _FREE_SHARE = 0.17
@@ -75,7 +75,7 @@ class Sites:
     def record(self, visit: Visit, score: float, expected: float | None = None) -> None:
         here = self.is_here(visit)
         for name in (site_of(visit.url), folder_of(visit.url)):
-            record = self._records[name] = self._records.pop(name, None) or Record()
+            record = self._records[name] = self._records.pop(name, Record())
             found = 0.0 if visit.duplicate else score
             record.pages = record.pages * _MEMORY + 1
             record.found = record.found * _MEMORY + found

@@ -104,7 +104,7 @@ def describe_links(links: Sequence[Link], reading: Reading) -> Array:
         bounds = np.array([first - reach, first, last, last + reach])
         before = np.array([np.flatnonzero(row & counted).searchsorted(bounds) for row in marks])
         found: Array = before[:, 1] - before[:, 0] + before[:, 3] - before[:, 2]
-        return found * has_context
+        return np.where(has_context, found, 0)
 
     if reading.hits.any():
         rows["context_match"] = 255 * (around(reading.hits, _CONTEXT_WORDS) > 0).mean(axis=0)
@@ -123,7 +123,8 @@ def describe_links(links: Sequence[Link], reading: Reading) -> Array:
     rows["shape"][:, 3] = _hashes([text[link.end : link.end + 3] for link in links])
     nearby = first.searchsorted(last + _CONTEXT_WORDS) - first.searchsorted(first - _CONTEXT_WORDS)
     rows["listed"] = 255 * np.where(has_context, (nearby / 10).clip(0, 1), 1)
-    counts = np.bincount(terms, minlength=TERM_COUNT)
+    counts = np.zeros(TERM_COUNT, np.uint16)
+    np.add.at(counts, terms, np.ones(len(terms), np.uint16))
     mentions = np.where(rows["name"], counts[rows["name"]], 1000).min(axis=1) % 1000
     rows["mentions"] = 255 * (1 - 1 / np.sqrt(mentions.clip(min=1)))
     return rows
@@ -142,8 +143,8 @@ def _capitals(anchor: str) -> int:
 
 
 def _readable(paths: list[str]) -> list[str]:
-    decoded = [unquote(path) if "%" in path else path for path in paths]
-    return _CAMEL_CASE.sub(r" \g<0>", "\0".join(p.replace("\0", "") for p in decoded)).split("\0")
+    decoded = (unquote(path) if "%" in path else path for path in paths)
+    return [path if path.islower() else _CAMEL_CASE.sub(r" \g<0>", path) for path in decoded]
 
 
 def _by_text(hits: Array, tokens: Tokens, count: int) -> Array:

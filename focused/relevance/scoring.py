@@ -71,9 +71,8 @@ class Reading:
         focus = counts / (counts + 2 + weights.sum() / 80)
         before = np.array([self.words_before[row > 0.2].min(initial=1e4) for row in weighed])
         early = 1 / (1 + before / 40)
-        return Match(
-            *map(float, (*figures, present.mean(), focus.mean(), early.mean())), allowed, fit
-        )
+        more = (present.mean(), focus.mean(), early.mean(), allowed, fit)
+        return Match._make(map(float, figures + more))
 
     def _fit(self) -> float:
         if not self.topic.profile:

@@ -19,7 +19,7 @@ _MODEL_FILES = (
     "model_quantized.onnx",
     "model.onnx",
 )
-_MAX_TOKENS = 96
+_MAX_TOKENS = 64
 _MAX_CACHED = 30_000
 _MAX_CACHED_LENGTH = 100
 
@@ -29,7 +29,7 @@ class Embedder:
         """`name` is a folder, a model on Hugging Face, or "true" for the default one."""
         try:
             import onnxruntime
-            from tokenizers import Tokenizer
+            from tokenizers import Tokenizer, Truncation
         except ImportError as error:
             raise InputError("semantic needs its extra: pip install 'focused[semantic]'") from error
         if name.lower() in ("1", "true", "yes", "on", "default"):
@@ -40,9 +40,9 @@ class Embedder:
         self._cache: dict[str, Array] = {"": np.zeros(MEANING_SIZE, np.float16)}
         try:
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(tokenizer)
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(_MAX_TOKENS)
+            settings = Tokenizer.from_file(tokenizer)
+            settings.padding, settings.truncation = None, Truncation(max_length=_MAX_TOKENS)
+            self._tokenizer = settings.compile()
             self.embed(["a trial"])
         except Exception as error:  # both libraries raise plain Exceptions
             cause = str(error).partition("\n")[0]

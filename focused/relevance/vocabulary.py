@@ -24,7 +24,7 @@ MAX_QUERY_WORDS = 63 - FIRST_QUERY_BIT
 
 _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "nb", "fi", "hu"})
 _MIN_COMPOUND_PART = 5
-_MAX_CACHED_LENGTH = 40
+_MAX_CACHED_LENGTH, _MAX_CACHED_DIGITS = 40, 4
 _BREAKS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 _IS_LETTER = np.frombuffer(_BREAKS, np.uint8) != 32
 
@@ -80,9 +80,14 @@ class Vocabulary(dict[bytes, bytes]):
 
     def __missing__(self, run: bytes) -> bytes:
         text = run.decode()
-        found = [text] if run.isascii() else words(text)[: len(text)]
-        codes = b"".join([self._code(word).to_bytes(8, "little") for word in found])
-        if len(run) <= _MAX_CACHED_LENGTH and not run.isdigit():
+        if len(run) > _MAX_CACHED_DIGITS and run.isdigit():  # an id, seldom seen twice
+            return self._flags.get(text, 0).to_bytes(8, "little")
+        if run.isascii():
+            codes = self._code(text).to_bytes(8, "little")
+        else:
+            found = words(text)[: len(text)]
+            codes = b"".join([self._code(word).to_bytes(8, "little") for word in found])
+        if len(run) <= _MAX_CACHED_LENGTH:
             self[run] = codes
         return codes
 

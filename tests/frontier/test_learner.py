@@ -3,7 +3,6 @@ from collections import Counter
 
 import pytest
 
-from focused.frontier import make_strategy
 from focused.frontier.learning import Learner
 from focused.frontier.learning.picking import PATIENCE_SECONDS
 from focused.frontier.sites import Sites
@@ -150,6 +149,7 @@ def test_near_spends_the_budget_on_sites_at_the_place():
         return hosts["s2.test"] + hosts["s5.test"], crawl
 
     (steered, crawl), (plain, _) = at_the_place((*BELO_HORIZONTE, 30)), at_the_place(None)
+    print(f"of 40 pages, {steered} at the place with near and {plain} without")
     assert plain <= 14
     assert steered >= 36
     assert {site for site, _ in crawl.strategy.site_ranking()[:2]} == {"s2.test", "s5.test"}
@@ -209,7 +209,15 @@ def test_waits_a_while_for_a_busy_hosts_far_better_leads():
 def test_widens_even_if_nothing_is_relevant():
     crawl = Crawl({})
     assert crawl.strategy.width() == 1
-    state = crawl.strategy.state() | {"observed": 700}
-    later = make_strategy("learn", crawl.topic)
-    later.load_state(state)
-    assert later.width() == 16
+    crawl.run([f"http://a.test/{n}" for n in range(80)], 0)
+    assert crawl.strategy.width() == 3
+
+
+def test_off_topic_pages_of_a_relevant_site_are_not_relevant():
+    footer = "<footer>Smile Ltd, open every weekday, free parking, all cards accepted</footer>"
+    pages = {f"http://a.test/{n}": dental(n, extra=footer) for n in range(6)}
+    pages["http://a.test/blog"] = other(1, extra=footer)
+    pages["http://b.test/"] = html("Eye clinic", f"Our eye clinic: {prose('lens retina laser', 1)}")
+    crawl = Crawl(pages)
+    crawl.run(list(pages), 0)
+    assert [crawl.verdicts[url].relevant for url in pages] == [True] * 6 + [False] * 2

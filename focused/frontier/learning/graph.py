@@ -19,6 +19,7 @@ NO_PAGE = 0  # the node that stands as the parent of offered URLs
 MAX_NODES, MAX_LINKS = 9_000, 30_000
 _KEPT_LEADS, _KEPT_LINKS, _KEPT_LESSONS = 5_000, 14_000, 6_000
 _MAX_PICKED = 500
+_STORED_LESSONS = 2_500
 FIGURES = (
     "name_match",
     "context_match",
@@ -131,7 +132,7 @@ class Graph:
         rows = np.setdiff1d(remembered, [NO_PAGE])
         numbers = np.zeros(len(self.nodes), np.intp)
         numbers[rows] = np.arange(1, len(rows) + 1)
-        lessons = np.flatnonzero(numbers[self.links["child"]])[-_KEPT_LESSONS:]
+        lessons = np.flatnonzero(numbers[self.links["child"]])[-_STORED_LESSONS:]
         return {
             "size": len(rows),
             "remembered": numbers[remembered].tolist(),

@@ -26,7 +26,7 @@ from focused.urls import site_of
 STATE_FORMAT = 1
 MAX_WIDTH = 16
 
-_MAX_PAGES_BETWEEN_FITS = 40
+_MAX_PAGES_BETWEEN_FITS = 64
 _SOURCE_CHANCE = {"seed": SEED_PRIORITY, "store": 0.6, "search": 0.5}
 _HEAT_KEPT = 0.6  # at each step away from a relevant page
 _WITHOUT_GOAL = 0.8

@@ -20,6 +20,10 @@ _MAX_LESSONS = 6_000
 _PROFILE_WEIGHT = 2.0
 _SHAPE_SALT = np.arange(len(SHAPES), dtype=np.uint16) * 10_007  # keeps the kinds apart
 _MENU_SHARE = 0.3  # of a page's value that passes to a link in its menu
+_AVERAGED = (  # over the links to a lead
+    *("context_match", "passage_match", "mentions", "listed", "near_good", "near_bad", "siblings"),
+    *("name_odds", "context_odds", "name_led", "context_led", "name_rarity", "name_new", *SHAPES),
+)
 
 
 class LinkModel:
@@ -159,10 +163,7 @@ class LinkModel:
         }
         features["any_match"] = np.sqrt(features["best_match"])
         features["name_full"] = features["name_match"] ** 4
-        for name in (
-            "context_match", "name_odds", "context_odds", "name_led", "context_led",
-            "near_good", "near_bad", "siblings", "passage_match", "name_rarity", "name_new", "mentions", "listed", *SHAPES,
-        ):  # fmt: skip
+        for name in _AVERAGED:
             features[name] = total(links[name][rows] * share) / (count + 0.3)
         features["name_led"] *= 3
         features["context_led"] *= 5

@@ -14,7 +14,7 @@ from focused.relevance.scoring import Match
 from focused.relevance.vocabulary import TERM_COUNT, Array
 
 CAPACITY = 260
-_MAX_TAUGHT = 100
+_MAX_TAUGHT = 200
 _MAX_BACKGROUND = 200
 _KEPT_BEST, _KEPT_WORST, _KEPT_LATEST = 60, 40, 100
 _EXAMPLE_WEIGHT = 2.0
@@ -50,7 +50,9 @@ class PageModel:
         )
         self.features: Features = {}
         # Each term's log-odds between relevant and other pages.
-        self.expansion = {part: np.zeros(TERM_COUNT, np.float32) for part in ("name", "context")}
+        self.expansion: dict[str, Array] = {
+            part: np.zeros(TERM_COUNT, np.float32) for part in ("name", "context")
+        }
         self.direction = np.zeros(MEANING_SIZE, np.float32)  # from other pages to relevant ones
         self.rarity = np.ones(TERM_COUNT, np.float32)
         self.novelty = np.zeros(TERM_COUNT, np.float32)  # 1 for a term that no other page has
@@ -82,9 +84,12 @@ class PageModel:
         return value
 
     def last_score(self) -> float:
-        """The newest page's score for the user, for whom a plain match needs no model."""
+        """The newest page's score for the user, for whom a plain match needs no model.
+
+        Without one, the model must be surer than it needs to be for steering.
+        """
         match, relevance = float(self.pages["match"][-1, 0]), float(self.pages["relevance"][-1])
-        return max(relevance, match * self._last_doubt)
+        return max(relevance**2, match * self._last_doubt)
 
     def refit(self) -> None:
         pages = self.pages
