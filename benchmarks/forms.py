@@ -87,6 +87,7 @@ def milliseconds_a_page(corpora):
         start = time.process_time()
         find_search_forms(page)
         spent += time.process_time() - start
+        del page  # freed any later, its tree would be tidied up on the next page's clock
     gc.unfreeze()
     return {"pages": len(files), "cpu_ms_a_page": round(1000 * spent / len(files), 2)}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from focused.forms.controls import Control
+from focused.forms.controls import BUTTON_KINDS, Control
 from focused.forms.features import action_concepts, button_concepts, field_concepts
 from focused.forms.finder import SearchForm
 
@@ -34,9 +34,10 @@ def is_safe_to_submit(form: SearchForm) -> bool:
     button_says_search = any("search" in said for said in buttons)
     # A page-wide form posts to its own page, so its action says nothing of the search box.
     if form.part.scope is form.part.form:
-        action = action_concepts(form.part.form)
-        is_post = form.method == "POST"
-        if not _is_harmless(action) and (is_post or not button_says_search):
+        # So do some plain search boxes, on the contact page too.
+        is_plain_box = "search" in field_concepts(form.query.element) and kinds <= BUTTON_KINDS
+        is_excused = button_says_search and (form.method == "GET" or is_plain_box)
+        if not _is_harmless(action_concepts(form.part.form)) and not is_excused:
             return False
     asks_about_user = kinds & {"email", "tel", "textarea"} or any(
         field_concepts(control.element) & {"email", "login", "contact", "cart"}

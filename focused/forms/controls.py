@@ -52,8 +52,8 @@ def read_control(element: Element) -> Control:
 def controls_of(form: Element) -> list[Control]:
     """The controls that a browser submits with the form."""
     identifier = form.get("id")
-    owned = (e for e in form.iter(*CONTROL_TAGS) if e.get("form", identifier) == identifier)
-    controls = [read_control(e) for e in itertools.islice(owned, MAX_CONTROLS)]
+    inside = itertools.islice(form.iter(*CONTROL_TAGS), MAX_CONTROLS)
+    controls = [read_control(e) for e in inside if e.get("form", identifier) == identifier]
     if all(control.kind == "hidden" for control in controls):
         controls += map(read_control, itertools.islice(_strays(form), MAX_CONTROLS))
     return controls

@@ -12,8 +12,9 @@ from focused.page.model import Element
 
 _MAX_DESCRIBED = 6  # controls of one sort whose words are read
 _MAX_FIELDS = 25
+_MAX_LOGIN_CONTROLS = 4
 _CHOICE_KINDS = frozenset({"select", "checkbox", "radio"})
-_MAX_TEXTS = 30
+_MAX_TEXTS = 24
 _QUERY_NAME = re.compile(
     r"(?:^|[\[$:._])(?:q|s|k|p|w|kw|qs|qt|qry|wd|key|keys|terms?|words?|text|phrase|ntt|lookfor)\d?\]?$",
     re.IGNORECASE,
@@ -24,10 +25,11 @@ _PLACE = re.compile(
 
 
 def form_features(part: Part) -> set[str]:
-    """Empty for a form that offers nothing to type or to choose."""
+    """Empty for a login box, and for a form with nothing to type or to choose."""
     form, scope, controls = part
     shown = [c for c in controls if c.kind != "hidden"]
-    if all(c.kind in BUTTON_KINDS for c in shown):
+    kinds = {c.kind for c in shown}
+    if kinds <= BUTTON_KINDS or ("password" in kinds and len(shown) <= _MAX_LOGIN_CONTROLS):
         return set()
     found = _shape(controls)
     # The method and action of a page-wide form say nothing of one box in it.
@@ -61,8 +63,8 @@ def query_control(part: Part) -> Control | None:
     fields = [c for c in fields if not {"disabled", "readonly"} & set(c.element.keys())]
     if not fields:
         return None
-    best = max(fields, key=_query_likeness)
-    return best if _query_likeness(best) >= 0 else None
+    likeness = list(map(_query_likeness, fields))
+    return fields[likeness.index(max(likeness))] if max(likeness) >= 0 else None
 
 
 def button_concepts(button: Element) -> frozenset[str]:
@@ -108,7 +110,7 @@ def _is_in_search_landmark(element: Element) -> bool:
 def _query_likeness(control: Control) -> float:
     named, hinted = _about(control.element, "name", "id"), _hint_concepts(control.element)
     is_query_name = bool(_QUERY_NAME.search(control.name))
-    own_name = control.name.rpartition("$")[2]
+    own_name = control.name.rpartition("$")[2]  # ASP.NET prefixes the names of the containers
     return (
         3 * is_query_name
         + 2 * ("search" in concepts(own_name))

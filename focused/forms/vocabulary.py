@@ -10,8 +10,9 @@ from importlib import resources
 
 from focused.text import fold
 
-_MAX_TEXT = 300
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_MAX_TEXT = 200
+_NO_CONCEPT = frozenset({"ignore"})
+_CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z].)")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -20,19 +21,23 @@ def concepts(text: str) -> frozenset[str]:
     """The concepts that a name or a phrase mentions: {"search"} for "btnBuscar"."""
     pattern, concept_of = _lexicon()
     found = pattern.findall(f" {_spaced(text[:_MAX_TEXT])} ")
-    return frozenset(map(concept_of.__getitem__, found)) - {"ignore"}
+    return frozenset(map(concept_of.__getitem__, found)) - _NO_CONCEPT
 
 
 def _spaced(text: str) -> str:
     # Two spaces part the words, so that each match can take one on either side as its boundary.
-    return _NOT_LETTERS.sub("  ", fold(text if text.islower() else _CAMEL_HUMP.sub(" ", text)))
+    return _NOT_LETTERS.sub("  ", fold(text if text.islower() else _CAMEL_HUMP.sub(_apart, text)))
+
+
+def _apart(capital: re.Match[str]) -> str:
+    return " " + capital[0]
 
 
 @functools.cache
 def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
     concept_of = {}
     files = resources.files("focused.forms").joinpath("data", "words").iterdir()
-    for file in sorted(files, key=lambda file: file.name):
+    for file in sorted((f for f in files if f.name.endswith(".toml")), key=lambda f: f.name):
         for concept, entries in tomllib.loads(file.read_text("utf-8")).items():
             for entry in entries:
                 before = "" if entry.startswith("*") else " "

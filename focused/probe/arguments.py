@@ -25,11 +25,11 @@ def _subjects(text: str) -> Categories | Literal["built-in"] | None:
 
 @dataclass(frozen=True)
 class ProbeArguments(Arguments):
-    queries: list[str] | None = argument(read_queries)  # noqa: RUF009
+    queries: list[str] | None = argument(read_queries)
     from_crawl: str | None = argument()
     max_queries: int = argument(whole_number(2), DEFAULT_MAX_QUERIES)
     size: bool = argument(yes_or_no, False)
-    subjects: Categories | Literal["built-in"] | None = argument(_subjects)  # noqa: RUF009
+    subjects: Categories | Literal["built-in"] | None = argument(_subjects)
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:

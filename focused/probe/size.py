@@ -15,6 +15,7 @@ from focused.text import detect_language, is_unspaced, words
 Size = dict[str, Any]
 
 _COMMON_TERMS = 8  # asked of the site
+_PAIRED_TERMS = 4
 _PAIRS = 3
 _MIN_OVERLAP = 5
 _MARGIN = 1.5  # terms go together in long documents, and avoid each other across topics
@@ -82,17 +83,24 @@ async def _resample(search: Search) -> list[float]:
     The site does the counting, so the sample is not limited to the top of its ranking.
     """
     frequencies = _frequencies(search)
-    commonest = sorted(filter(_WORD.fullmatch, frequencies), key=lambda t: -frequencies[t])[:3]
-    estimates = []
-    for first, second in list(itertools.combinations(commonest, 2))[:_PAIRS]:
+    commonest = sorted(filter(_WORD.fullmatch, frequencies), key=lambda t: -frequencies[t])
+    estimates: list[float] = []
+    for first, second in itertools.combinations(commonest[:_PAIRED_TERMS], 2):
         a, b = frequencies[first], frequencies[second]
         both = await _exact(search, f"{first} {second}")
-        # An engine that looks for the phrase, or at one word alone, minds their order.
-        if both is None or both != await _exact(search, f"{second} {first}"):
+        if both is None or both in (
+            a,
+            b,
+        ):  # an estimate, or a stop word that the engine has dropped
+            continue
+        # An engine that looks for the phrase minds the order of its words.
+        if not estimates and both != await _exact(search, f"{second} {first}"):
             return []
-        overlap = both if both <= b else a + b - both  # the engine joins words by AND, or by OR
-        if _MIN_OVERLAP <= overlap <= b:
+        overlap = both if both < b else a + b - both  # the engine joins words by AND, or by OR
+        if _MIN_OVERLAP <= overlap < b:
             estimates.append(a * b / overlap)
+        if len(estimates) == _PAIRS:
+            break
     return estimates
 
 
@@ -128,7 +136,7 @@ def _terms(text: str) -> list[str]:
 
 async def _exact(search: Search, query: str) -> int | None:
     count = (await search.ask(query)).hit_count
-    return int(count["value"]) if count and count["qualifier"] != "at_least" else None
+    return int(count["value"]) if count and count["qualifier"] == "exact" else None
 
 
 def _frequencies(search: Search) -> dict[str, int]:

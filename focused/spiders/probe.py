@@ -38,7 +38,7 @@ class ProbeSpider(FocusedSpider):
     unit = "sites"
     arguments_class = ProbeArguments
     arguments: ProbeArguments
-    custom_settings: ClassVar[dict[str, Any]] = {  # type: ignore[misc,assignment]
+    custom_settings: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
         "ITEM_PIPELINES": {"focused.pipelines.sources.SourcesPipeline": 800},
         "CONCURRENT_REQUESTS": 32,  # sites at once, each of which mostly waits out its delay
         "METAREFRESH_ENABLED": False,  # it would leave pages of results that reload themselves
@@ -128,7 +128,14 @@ class ProbeSpider(FocusedSpider):
                 self._tally(records)
             for record in records:
                 record["crawl"] = self.run.crawl
-                await self.crawler.engine.scraper.start_itemproc_async(record, response=None)
+                await self._emit(record)
+
+    async def _emit(self, record: Record) -> None:
+        scraper = self.crawler.engine.scraper
+        await scraper.start_itemproc_async(record, response=None)
+        # A closing scraper waits for its items, but looks again only when a response is done.
+        if (slot := scraper.slot) and slot.closing and not slot.closing.called and slot.is_idle():
+            slot.closing.callback(self)
 
     async def _probe(self, seed: str) -> list[Record]:
         try:

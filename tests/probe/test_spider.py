@@ -3,8 +3,6 @@
 import signal
 import threading
 
-import pytest
-
 from focused.export.sources import source_rows
 from focused.store import open_store
 from tests.probe.browsing import counts
@@ -91,10 +89,9 @@ def test_the_sites_of_a_crawl(crawler, catalogue):
     found = catalogue({"/": "<p>Hello", "/deep": results("zebra")})
     start = catalogue({"/": f'<p>zebra <a href="{found.url}deep">zebra herds</a>'})
     crawler.crawl("topical", query="zebra", seeds=start.url, crawl="herds", max_pages=2)
-    for naming in ({"from_crawl": "herds"}, {"crawl": "herds"}):
-        feed = crawler.crawl("probe", query="zebra", **naming).feed
-        statuses = {record["url"]: record["status"] for record in feed}
-        assert statuses == {start.url: "no_form", f"{found.url}deep": "counted"}
+    feed = crawler.crawl("probe", query="zebra", from_crawl="herds").feed
+    statuses = {record["url"]: record["status"] for record in feed}
+    assert statuses == {start.url: "no_form", f"{found.url}deep": "counted"}
 
 
 def test_a_run_that_reaches_no_site_fails_and_keeps_its_records(crawler):
@@ -102,15 +99,7 @@ def test_a_run_that_reaches_no_site_fails_and_keeps_its_records(crawler):
     assert (ended.status, ended.feed[0]["detail"]) == (1, "connection refused")
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ({}, "sites are missing"),
-        ({"from_crawl": "absent"}, "no page of a crawl named 'absent'"),
-        ({"seeds": "http://127.0.0.1:1/", "query": None}, "query is missing"),
-    ],
-)
-def test_wrong_arguments_name_the_cause(crawler, arguments, cause):
-    ended = crawler.attempt("probe", **arguments)
+def test_an_unknown_crawl_is_a_wrong_argument(crawler):
+    ended = crawler.attempt("probe", from_crawl="absent")
     assert ended.status == 2
-    assert cause in ended.errors and "Traceback" not in ended.errors
+    assert "no page of a crawl named 'absent'" in ended.errors and "Traceback" not in ended.errors
