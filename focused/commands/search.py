@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 
 from focused.command import Command as Base
 from focused.errors import InputError
+
+_EXCLUSION = re.compile(r"-[^\W\d_][\w-]+")
 
 
 class Command(Base):
@@ -37,6 +40,7 @@ class Command(Base):
         add("--radius-km", type=float, metavar="KM")
         add("--history", action="store_true", help="list past searches")
         add("--clear-history", action="store_true", help="forget past searches")
+        _pass_exclusions_through(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.search import Searcher, SearchRequest, terminal
@@ -71,3 +75,14 @@ class Command(Base):
                 print(json.dumps(answer, indent=2))
             else:
                 show(answer)
+
+
+def _pass_exclusions_through(parser: argparse.ArgumentParser) -> None:
+    """Otherwise -sea would be read as the option -s, and -hotel as -h."""
+    parse = parser.parse_known_args
+
+    def parse_known_args(args: list[str]) -> tuple[argparse.Namespace, list[str]]:
+        options, words = parse([arg for arg in args if not _EXCLUSION.fullmatch(arg)])
+        return options, words + [arg for arg in args if _EXCLUSION.fullmatch(arg)]
+
+    parser.parse_known_args = parse_known_args  # type: ignore[method-assign,assignment]

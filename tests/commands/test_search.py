@@ -35,10 +35,11 @@ def test_the_terminal_and_the_server_give_the_same_results(store, store_location
     assert served | {"milliseconds": 0} == printed | {"milliseconds": 0}
 
 
-def test_a_page_cannot_send_codes_to_the_terminal(tmp_path):
+def test_plain_output_with_a_typo_exclusions_and_no_escape_codes(tmp_path):
     with open_store(str(tmp_path / "a.db")) as store:
         store.save_pages([page("a.org/", "[red]Otters\x1b[2J", "All about otters.\x07")])
-    printed = search(tmp_path / "a.db", "oters").stdout
+        store.save_pages([page("b.org/", "Sea otters", "")])
+    printed = search(tmp_path / "a.db", "oters", "-sea", "-hotel").stdout
     assert "Showing results for otters" in printed
     assert "1. [red]Otters [2J" in printed and "\x07" not in printed
     assert "1 result, page 1 of 1 (a.org 1)" in printed

@@ -29,7 +29,7 @@ def test_a_crawl_runs_once_at_a_time_and_fills_either_store(store_location):
         assert api.post("/api/crawls", json=wanted).status_code == 202
         assert api.post("/api/crawls", json=wanted).status_code == 409
         crawl = ended(api)
-        assert (crawl["state"], crawl["pages"], crawl["curve"][-1][0]) == ("finished", 6, 6)
+        assert (crawl["state"], crawl["pages"], crawl["curve"][-1][0]) == ("finished", 6, 6), crawl
         assert api.get("/api/search?q=otters").json()["total"] == 6
         assert api.post("/api/crawls/stop", json={"crawl": crawl["crawl"]}).status_code == 409
 

@@ -107,7 +107,9 @@ class SqliteIndex(Index):
         if len(among) <= _FEW_PAGES:
             source = f"index_text WHERE rowid {_IN_LIST} AND instr(text, ?)"
             return self._ids(source, (to_json(among.tolist()), f" {text} "))
-        found = self._ids("index_text(?)", (f"text : {_quoted(text)}",))
+        # Naming the column is slow, and only lone characters can run together in the other one.
+        column = "text : " if all(len(word) == 1 for word in phrase) else ""
+        found = self._ids("index_text(?)", (column + _quoted(text),))
         return found[np.isin(found, among)]
 
     def together(self, words: Sequence[str]) -> bool:
