@@ -66,9 +66,13 @@ class Crawl:
         self.supply = Supply(self)
         leases = None if alone else HostLeases(self.store, self.roster, self.name, self.run.id)
         self.territory = Territory(self.keeper, leases, self.run.id)
-        await self.keeper.call(self._prepare, first)
-        await self.supply.load_due()
-        await self.supply.load_queued()
+        try:
+            await self.keeper.call(self._prepare, first)
+            await self.supply.load_due()
+            await self.supply.load_queued()
+        except Exception:
+            await self.journal.close()
+            raise
 
     async def leave(self, *, finished: bool) -> None:
         await self.journal.close()

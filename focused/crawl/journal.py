@@ -7,18 +7,24 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from focused.analysis.fields import blank_record
 from focused.crawl.gossip import Gossip
 from focused.crawl.keeper import Keeper
 from focused.frontier.model import Lead
-from focused.store import Record, Store
+from focused.store import Record, Store, StoreError, store_errors
 from focused.store.frontier import FIRST, Finish
+
+logger = logging.getLogger(__name__)
 
 BATCH_PAGES = 16
 _BATCH_SECONDS = 0.2
+_OUTLINE = ("url", "status", "fetched_at", "depth", "parent", "crawl", "reason", "change",
+            "changed_at")  # fmt: skip
 
 
 @dataclass
@@ -92,10 +98,29 @@ class Journal:
             self._on_written(batch)
             batch.written.set()
 
+    def _save(self, records: list[Record]) -> None:
+        """A record that cannot be encoded must not fail this run and then every later one."""
+        try:
+            with store_errors(self._store.location):
+                self._store.save_pages(records)
+        except StoreError:
+            raise
+        except Exception as error:
+            if len(records) > 1:
+                for record in records:
+                    self._save([record])
+                return
+            (record,) = records
+            logger.warning("Only the outline of %s could be stored: %r", record["url"], error)
+            kept = {name: record[name] for name in _OUTLINE}
+            record.clear()
+            record.update(blank_record(**kept, error=f"storing: {error!r}"[:300]))
+            self._store.save_pages(records)
+
     def _write(self, batch: Batch) -> None:
         frontier = self._store.frontier
         with self._store.transaction():
-            self._store.save_pages(batch.records)
+            self._save(batch.records)
             frontier.add(self._crawl, batch.leads)
             frontier.add(self._crawl, batch.due, due=True)
             frontier.finish(self._crawl, self._run, self._round, batch.finishes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter
 from typing import Any
 
@@ -9,12 +10,14 @@ from focused.analysis.result import Analysis
 from focused.crawl.history import History, facts_of, fingerprint_of, note_change
 from focused.frontier.admission import Admission
 from focused.frontier.likeness import Duplicates
-from focused.frontier.model import Lead, Visit
+from focused.frontier.model import Lead, Verdict, Visit
 from focused.frontier.strategy import Strategy
 from focused.frontier.traps import Traps
 from focused.store import Record, Store
 from focused.store.frontier import Lease
 from focused.urls import site_of
+
+logger = logging.getLogger(__name__)
 
 _LABEL_OF_SOURCE = {"example": True, "counterexample": False}
 _REMEMBERED_REFUSALS = 200_000
@@ -81,7 +84,12 @@ class Learning:
         if label is not None:
             self.teach(lead.url, digest, label)
         visit = _visit(lead, record, digest)
-        verdict = self.strategy.observe(visit)
+        try:
+            verdict = self.strategy.observe(visit)
+        except Exception as error:  # the page would come first, and fail, in every later run
+            logger.exception("The strategy failed on %s", lead.url)
+            analysis.add_error(f"learning: {error!r}")
+            verdict = Verdict(0.0, False, [])
         self.pages += 1
         if is_there:
             relevant = verdict.relevant if label is None else label

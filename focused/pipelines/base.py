@@ -24,7 +24,10 @@ class AnalyserPipeline(ABC):
 
     def process_item(self, item: Any) -> Any:
         if isinstance(item, PageItem) and item.analysis and self.analyser in item.analysis.findings:
-            self.fill(ItemAdapter(item.record), item.analysis.findings[self.analyser])
+            try:
+                self.fill(ItemAdapter(item.record), item.analysis.findings[self.analyser])
+            except Exception as error:  # Scrapy would drop the page
+                item.analysis.add_error(f"{type(self).__name__}: {error!r}")
         return item
 
     @abstractmethod

@@ -20,7 +20,7 @@ SEED = "http://127.0.0.1:9/"  # never asked: each of these crawls is refused bef
         ({"maxpages": 5}, 2, "did you mean max_pages"),
         ({"max_pages": "many"}, 2, "max_pages must be a whole number"),
         ({"seeds": "absent.txt"}, 2, "absent.txt"),
-        ({"seeds": "empty.txt"}, 2, "no URL"),
+        ({"seeds": "empty.txt"}, 2, "holds no http or https URL"),
         ({"settings": {"FOCUSED_BACKOFF": "soon"}}, 2, "FOCUSED_BACKOFF must be a number"),
         ({"settings": {"FOCUSED_STORE": "empty.txt"}}, 1, "not a database"),
         ({"feed": "empty.txt/pages.json"}, 2, "cannot be written"),

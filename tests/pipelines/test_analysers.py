@@ -23,7 +23,9 @@ class Blocks(AnalyserPipeline):
     analyser = "own.count_blocks"
 
     def fill(self, record, finding):
-        record["blocks"] = finding
+        if record["title"] == "unfillable":
+            raise KeyError("blocks")
+        record["blocks"] = {finding} if record["title"] == "unstorable" else finding
 
 class Picky:
     def process_item(self, item):
@@ -31,6 +33,17 @@ class Picky:
             raise DropItem("unwanted", log_level="DEBUG")
         return item
 """
+
+
+def test_a_record_that_cannot_be_filled_or_encoded_is_stored_with_its_error(web, any_crawler):
+    pages = {f"/{name}": page(name, filler(name)) for name in ("unfillable", "unstorable", "fine")}
+    site = web.site(pages | {"/": page("Home", links=pages)})
+    (any_crawler.folder / "own.py").write_text(PIPELINES)
+    pipelines = json.dumps(settings.ITEM_PIPELINES | {"own.Blocks": 500})
+    any_crawler.crawl(seeds=site.url, settings={"ITEM_PIPELINES": pipelines})
+    errors = {page["url"].removeprefix(site.url): page["error"] for page in any_crawler.stored()}
+    assert (errors["/fine"], errors["/unfillable"]) == (None, "Blocks: KeyError('blocks')")
+    assert errors["/unstorable"].startswith("storing: ")
 
 
 def test_a_page_that_crashes_or_hangs_an_analyser_is_stored_with_its_error(web, crawler):

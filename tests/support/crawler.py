@@ -77,5 +77,5 @@ class Crawler:
 
     def __exit__(self, *_):
         for process in self._processes:
-            process.kill()
-            process.communicate()
+            with process:
+                process.kill()

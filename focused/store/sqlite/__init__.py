@@ -13,6 +13,7 @@ from focused.store.base import FORMAT_VERSION, Store
 from focused.store.errors import StoreError
 from focused.store.sqlite import documents, frontier, index, pages, places, queries, sources
 from focused.store.sqlite.database import Database
+from focused.store.sqlite.lock import Lock
 
 _APPLICATION_ID = int.from_bytes(b"FOCS")
 _SCHEMAS = (pages, frontier, documents, index, queries, places, sources)
@@ -27,7 +28,7 @@ class SqliteStore(Store):
         if not path.parent.is_dir():
             raise StoreError(f"the store {path} cannot be opened: its folder does not exist")
         self._db = Database(path)
-        self._locks: list[sqlite3.Connection] = []
+        self._locks: list[Lock] = []
         self._prepare()
         self.pages = pages.SqlitePages(self._db)
         self.frontier = frontier.SqliteFrontier(self._db)
@@ -60,18 +61,13 @@ class SqliteStore(Store):
         return self._db.transaction()
 
     def lock_crawl(self, crawl: str) -> bool:
-        # SQLite's own lock on an empty file works on every system, and dies with the process.
         name = hashlib.sha256(crawl.encode()).hexdigest()[:12]
-        lock = sqlite3.connect(f"{self.location}-lock-{name}", timeout=1, check_same_thread=False)
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            lock.close()
+        lock = Lock.acquire(Path(f"{self.location}-lock-{name}"))
+        if lock is None:
             raise StoreError(
                 f"another process is already running the crawl {crawl!r} in {self.location}: "
                 "wait for it, or use MongoDB to share a crawl"
-            ) from error
+            )
         self._locks.append(lock)
         return True
 
@@ -81,4 +77,4 @@ class SqliteStore(Store):
     def close(self) -> None:
         self._db.close()
         while self._locks:
-            self._locks.pop().close()
+            self._locks.pop().release()
