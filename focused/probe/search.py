@@ -65,6 +65,7 @@ class Search:
         self._interface, self._fetch, self._allowance = interface, fetch, allowance
         self._failures: dict[str, ProbeFailure] = {}
         self._errors_in_a_row = 0
+        self._fails_on_nonsense = False
         self._templates = SiteTemplates()
         preview = interface.preview("")
         self._address = preview.url.partition("?")[0] if preview else ""
@@ -81,7 +82,7 @@ class Search:
         if not self.has_asked(query):
             try:
                 results = await self._send(query)
-                if not self.controls:
+                if not self.controls and not self._fails_on_nonsense:
                     await self._send_controls()
                 self.results[query] = results
             except ProbeFailure as failure:
@@ -93,7 +94,7 @@ class Search:
         if failure := self._failures.get(query):
             return Answer(failure.status, detail=failure.detail)
         results = self.results[query]
-        count = self._count(results)
+        count = self._without_fixed_numbers(self._count(results))
         if doubt := self._doubt(results, count):
             status: Status = "error" if doubt == "HTTP 404" else "no_count"
             return Answer(status, None, results.url, doubt)
@@ -101,6 +102,14 @@ class Search:
         if not any(self._value(other) for other in self.results.values()):
             note = "no query has found anything here, so the search may be out of order"
         return Answer("counted", count, results.url, note)
+
+    def _without_fixed_numbers(self, count: HitCount | None) -> HitCount | None:
+        """If the page's likeliest total is one that nonsense gets too, its next one."""
+        if count is None or count["value"] not in self._noise():
+            return count
+        fixed = {one.value for control in self.controls for one in control.reading.statements}
+        moving = (o for o in count.get("others", ()) if not o["value"] or o["value"] not in fixed)
+        return next((other | {"others": []} for other in moving), count)
 
     def _doubt(self, results: Results, count: HitCount | None) -> str | None:
         works = any(self._value(other) and not other.is_missing for other in self.results.values())
@@ -127,7 +136,13 @@ class Search:
         return int(count["value"]) if count else None
 
     async def _send_controls(self) -> None:
-        self.controls.append(await self._send(_nonsense()))
+        try:
+            self.controls.append(await self._send(_nonsense()))
+        except ProbeFailure as failure:
+            # A site that breaks when nothing matches does not print one number for everything.
+            if not failure.detail.startswith(("HTTP 400", "HTTP 500")):
+                raise
+            self._fails_on_nonsense = True
         # A second one tells a fixed number from one that changes with every page.
         if self._noise() and self.queries_left:
             self.controls.append(await self._send(_nonsense()))

@@ -91,7 +91,7 @@ def test_a_page_wide_form_is_sent_by_its_search_control_alone():
     [
         ("/a", "<button>Search</button>", True),
         ("/contacts/search", '<input name="email"><button>Search</button>', True),
-        ("/search", '<input type="password" name="p"><button>Search</button>', False),
+        ("/search", '<input type="password" name="p">' * 3 + "<button>Search</button>", False),
         ("/search", '<input type="file" name="f"><button>Search</button>', False),
         ("/search", "<button>Subscribe</button>", False),
         ("/search", "<button>Add to cart</button>", False),

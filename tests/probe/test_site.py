@@ -116,6 +116,19 @@ def test_a_site_that_lists_everything_when_nothing_matches(catalogue):
     assert counts(probe(catalogue({"/search": lenient}).url, "unicorn", "zebra")) == [None, ZEBRAS]
 
 
+def test_the_control_tells_the_count_from_a_fixed_total_beside_it(catalogue):
+    def two_totals(asked):
+        found = true_count(DOCUMENTS, asked.fields["q"])
+        return results("zebra", says=f"Showing 1-10 of 9,000 results</h2><p>{found} matches found")
+
+    assert outcome(catalogue({"/search": two_totals})) == ("counted", ZEBRAS)
+
+
+def test_a_site_that_breaks_when_nothing_matches(catalogue):
+    pages = {"/search": lambda a: results("zebra") if a.fields["q"] == "zebra" else (500, "", {})}
+    assert outcome(catalogue(pages)) == ("counted", ZEBRAS)
+
+
 def test_a_missing_count_is_null(catalogue):
     assert outcome(catalogue({"/search": search(says="Results")})) == ("no_count", None)
 
