@@ -31,7 +31,7 @@ class Candidate:
 
     @property
     def value(self) -> int:
-        return self.token.value
+        return 1 if "one" in self.token.roles else self.token.value
 
     @property
     def in_words(self) -> bool:
@@ -89,7 +89,7 @@ def find_candidates(page: Page, queries: list[str]) -> list[Candidate]:
             positions = sorted(positions[:MAX_PER_LINE])
         block = page.blocks[listed.block]
         if not block.hidden:
-            positions += [i for i in range(len(tokens)) if _says_none(tokens, i)][:1]
+            positions += [i for i in range(len(tokens)) if _is_said_in_words(tokens, i)][:1]
         place = f"{block.element.tag!s:.20}.{block.element.get('class', ''):.60}"
         candidates += [Candidate(listed, line, tokens, position, place) for position in positions]
     return candidates
@@ -100,9 +100,14 @@ def _is_near_clue(tokens: list[Token], index: int) -> bool:
     return any(not token.roles.isdisjoint(("result", "found", "total", "of")) for token in near)
 
 
-def _says_none(tokens: list[Token], index: int) -> bool:
-    """A negation near a word of its own language for results: "no" is also Portuguese for "in"."""
+def _is_said_in_words(tokens: list[Token], index: int) -> bool:
+    """The "one" of "one result", or a negation near a word of its own language for results.
+
+    The language matters, since "no" is also Portuguese for "in".
+    """
     token = tokens[index]
+    if "one" in token.roles:
+        return len(tokens) <= 8 and not NOUNS.isdisjoint(token_at(tokens, index + 1).roles)
     if "none" not in token.roles or token_at(tokens, index + 1).kind == "number":
         return False
     return any(

@@ -43,6 +43,7 @@ def describe(page: Page, query: str | None) -> Described:
         row["value in title"] = candidate.value in in_title
         row["is the title"] = len(candidate.line.text) > 12 and candidate.text in title
         _add_rivals(row, candidate, candidates, rows)
+        _add_settings(row, candidate)
     return Described(candidates, rows, own_query or query)
 
 
@@ -60,6 +61,20 @@ def _page_features(page: Page, title: str, own_query: str | None) -> Features:
     }
 
 
+def _add_settings(row: Features, candidate: Candidate) -> None:
+    """Wording and layout together: a total heads a list, and "none" stands where no list is."""
+    is_alone = not (row["alike blocks"] or row["repeats"] or row.get("in link") or row["hidden"])
+    is_free = is_alone and row.get("inside region", 0) <= 2 and "zone main" in row
+    row["free statement"] = is_free * row["strength"]
+    if candidate.value:
+        is_listing = row.get("records", 0) > 2 and not row["region is prose"]
+        row["heads a list"] = is_free and is_listing and row.get("above region", 0) > 0.1
+    else:
+        row["zero"] = 1
+        row["zero after a search"] = row["signs of a search"]
+        row["zero beside a list"] = row.get("records", 0) * row.get("region share", 0)
+
+
 def _add_rivals(
     row: Features, candidate: Candidate, candidates: list[Candidate], rows: list[Features]
 ) -> None:
@@ -72,7 +87,7 @@ def _add_rivals(
         if other.listed is candidate.listed:
             in_line = max(in_line, strength * (other.value != candidate.value))
         elif other.value == candidate.value:
-            agreeing = max(agreeing, strength)
+            agreeing = max(agreeing, strength * (not other.in_words))
         else:
             elsewhere = max(elsewhere, strength)
             if strength >= max(row["strength"], 1):

@@ -56,7 +56,7 @@ def layout_features(candidate: Candidate, page: Page, region: Region | None) -> 
         "offset": block.start / len(page.text),
         "link share": block.link_length / len(block.text),
         "joined": candidate.listed.first < candidate.listed.last,
-        "alike blocks": candidate.listed.alike,
+        "alike blocks": min(candidate.listed.alike, 6),
         "own element": bool(inline) and (inline[-1].text or "").strip(" ()").isdecimal(),
     }
     for element in (*inline, block.element):
@@ -111,8 +111,8 @@ def _colour(element: Element) -> str | None:
 
 def _add_colours(features: Features, candidate: Candidate, chain: list[Element]) -> None:
     inline = {element for piece in candidate.line.pieces for element in piece.within}
-    features["colours"] = len({_colour(element) for element in inline} - {None})
-    features["bold parts"] = sum(element.tag in _BOLD for element in inline)
+    features["colours"] = min(len({_colour(element) for element in inline} - {None}), 3)
+    features["bold parts"] = min(sum(element.tag in _BOLD for element in inline), 3)
     features["bold"] = any(e.tag in _BOLD or "bold" in e.get("style", "") for e in chain)
     features["coloured"] = any(_colour(element) for element in chain)
     features["background"] = any(
@@ -133,4 +133,4 @@ def _add_region(features: Features, candidate: Candidate, region: Region) -> Non
         features["below region"] = 1 / (index - region.last)
     else:
         depth = min(index - region.first, region.last - index)
-        features["inside region"] = 1 + depth
+        features["inside region"] = 1 + min(depth, 30)

@@ -15,14 +15,15 @@ from typing import NamedTuple
 
 from focused.text import fold
 
-# Scripts whose clue words are found inside a run of letters: Thai, kana, Han and Hangul.
-UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
+# Scripts whose clue words are sought inside a run: Devanagari, Thai, kana, Han and Hangul.
+UNSPACED = "\u0900-\u0963\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:'[^\W\d_{UNSPACED}]{{1,2}}\b)?")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 LONGEST_PHRASE = 3  # words
 _FUSED = re.compile("[a-z]{3}(?=[A-Z][a-z])")  # the texts of two elements: resultsSort
 _ASCII_LETTERS = "".join(c if c.isalpha() or c == "'" else " " for c in map(chr, range(128)))
 _DIGIT = re.compile(r"\d")
+_SAID_IN_WORDS = ("none", "unfound", "one")
 _SHORTEST_STEM = 3
 _LONGEST_WORD = 40
 
@@ -40,8 +41,8 @@ class Lexicon:
         clues: dict[str, Clue] = defaultdict(lambda: NO_CLUE)
         for language, roles in languages.items():
             for role, entries in roles.items():
-                # "nothing" is a word that says "not found" all by itself.
-                meant = {"none", "found"} if role == "nothing" else {role}
+                # "unfound" is a word that says "not found" all by itself.
+                meant = {"none", "found"} if role == "unfound" else {role}
                 for entry in entries.replace("\n", " ").split(","):
                     key = fold(entry.strip())
                     clues[key] = _merge(clues[key], Clue(frozenset(meant), frozenset({language})))
@@ -54,7 +55,7 @@ class Lexicon:
         self._negations = frozenset(
             entry.strip()
             for roles in languages.values()
-            for entry in f"{roles.get('none', '')},{roles.get('nothing', '')}".split(",")
+            for entry in ",".join(roles.get(role, "") for role in _SAID_IN_WORDS).split(",")
         ) - {""}
         self.word = functools.lru_cache(maxsize=32_768)(self._word)
 
@@ -65,13 +66,10 @@ class Lexicon:
             # A listed word keeps its meaning, whatever a stem of another language would make of it.
             if word.startswith(start) and (exact is NO_CLUE or stem.roles & exact.roles):
                 clue = _merge(clue, stem)
-        if (
-            clue is NO_CLUE
-            and len(word) > 6
-            and (fused := _FUSED.search(written, 0, _LONGEST_WORD))
-        ):
-            return self.word(written[: fused.end()])
-        return clue
+        if clue is not NO_CLUE or written.istitle() or written.islower():
+            return clue
+        fused = _FUSED.search(written, 0, _LONGEST_WORD)
+        return self.word(written[: fused.end()]) if fused else clue
 
     def phrase(self, folded: str) -> Clue | None:
         return self._clues.get(folded)

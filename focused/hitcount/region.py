@@ -30,6 +30,7 @@ def find_region(page: Page) -> Region | None:
     samples = content[:: len(content) // _SAMPLES + 1]
     groups: dict[tuple[Element, object], dict[Element, int]] = defaultdict(dict)
     reached: dict[tuple[Element, object], int] = defaultdict(int)
+    key: tuple[Element, object]
     for index in samples:
         element = blocks[index].element
         if element.tag == "option":
@@ -46,9 +47,10 @@ def find_region(page: Page) -> Region | None:
         kinds = [_kind(element) for element in groups[key]]
         return (max(map(kinds.count, kinds)) + len(kinds)) * reached[key]
 
-    key = max((key for key, group in groups.items() if len(group) > 1), key=weight, default=None)
-    if key is None:
+    lists = [key for key, group in groups.items() if len(group) > 1]
+    if not lists:
         return None
+    key = max(lists, key=weight)
     parent, tag = key
     kind = Counter(map(_kind, groups[key])).most_common(1)[0][0]
     children = itertools.islice(parent, _MAX_RECORDS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from focused.hitcount.lexicon import label_roles, lexicon
@@ -15,7 +16,8 @@ MAX_SHORTLIST = 8
 _MAX_ALIKE = 3
 _LONGEST_LINK = 32  # a longer one is a title
 _LEAST_PROMISE = 0.3
-_PLAIN_TOTAL = 7  # with such a block, a "nothing found" elsewhere is not about the main list
+_PLAIN_TOTAL = 5
+_MAX_NEGATED = 2
 _SHORT = 80
 _MAX_NEIGHBOUR_LENGTH = 40
 
@@ -50,12 +52,18 @@ class Listed(NamedTuple):
 def shortlist(page: Page) -> list[Listed]:
     blocks = page.blocks
     ranked = _with_numbers(blocks, _numbered(blocks))
-    if not any(promise >= _PLAIN_TOTAL and not listed.alike for promise, listed in ranked):
-        ranked += _with_negations(blocks)
+    best = _best(ranked, MAX_SHORTLIST)
+    # Beside "1-10 of 45 results", a "nothing found" is not about the main list.
+    sure = (blocks[one.block] for promise, one in ranked if promise >= _PLAIN_TOTAL)
+    if not any(_RANGE_THEN_NUMBER.search(block.text) and not block.hidden for block in sure):
+        best = _best(_with_negations(blocks), _MAX_NEGATED) | best
+    return sorted(best.values())
+
+
+def _best(ranked: list[tuple[float, Listed]], most: int) -> dict[int, Listed]:
     ranked.sort(key=lambda entry: -entry[0])
     floor = max(_LEAST_PROMISE, min(ranked[0][0] / 2, 2.5)) if ranked else 0
-    best = {one.block: one for promise, one in ranked[:MAX_SHORTLIST] if promise >= floor}
-    return sorted(best.values())
+    return {one.block: one for promise, one in ranked[:most] if promise >= floor}
 
 
 def _with_numbers(blocks: tuple[Block, ...], numbered: list[int]) -> list[tuple[float, Listed]]:
@@ -107,7 +115,7 @@ def _numbered(blocks: tuple[Block, ...]) -> list[int]:
 
 
 def _with_negations(blocks: tuple[Block, ...]) -> list[tuple[float, Listed]]:
-    """The shown blocks that hold a word such as "no" and one such as "results"."""
+    """The shown blocks that hold a word such as "no" or "one" and one such as "results"."""
     known = lexicon()
     lacks_word, has_part = known.negation_words.isdisjoint, known.negation_parts.search
     negated = [
@@ -116,14 +124,19 @@ def _with_negations(blocks: tuple[Block, ...]) -> list[tuple[float, Listed]]:
         if block.link_length * 2 < len(text := block.text) <= MAX_BLOCK_LENGTH
         and not block.hidden
         and (not lacks_word(text.lower().split()) or (not text.isascii() and has_part(text)))
+        and block.element.tag not in _FORM_TAGS
     ]
-    ranked = []
-    for index in _ends(negated):
+    ranked, negated = [], _ends(negated)
+    # A message that stands several times belongs to a widget.
+    times = Counter([blocks[index].text for index in negated])
+    for index in negated:
         text = blocks[index].text
         roles = known.roles_in(text)
         promise = 2 * len(roles & _NEGATED) + ("item" in roles) - len(text) / _SHORT
+        if "none" not in roles and len(text) > _SHORT // 2:
+            continue
         if promise > 0 and not roles.isdisjoint(NOUNS | {"found"}):
-            ranked.append((promise + 1, Listed(index, index, index, 0)))
+            ranked.append((promise, Listed(index, index, index, times[text] - 1)))
     return ranked
 
 

@@ -79,7 +79,10 @@ def _join_ranges(tokens: list[Token]) -> list[Token]:
     while index < len(tokens):
         token = tokens[index]
         if token.kind == "number" and (last := _range_end(tokens, index)):
-            token = Token("range", token.start, tokens[last].end, value=tokens[last].value)
+            low, high = token.value, tokens[last].value
+            are_years = 1000 < low < high <= 2100 and not _fits_a_page(low, high)
+            token = Token("dropped" if are_years else "range", token.start, tokens[last].end)
+            token.value = high
             index = last
         joined.append(token)
         index += 1
@@ -95,14 +98,18 @@ def _range_end(tokens: list[Token], first: int) -> int | None:
     if "to" not in token_at(tokens, link).roles or token_at(tokens, last).kind != "number":
         return None
     low, high = tokens[first].value, tokens[last].value
-    if "of" in token_at(tokens, last + 1).roles:
+    after = token_at(tokens, last + 1).roles
+    if "of" in after and "slash" not in after:
         return last
     before = token_at(tokens, first - 1).roles
     if low > high or (_is_counted(tokens, last) and not before.isdisjoint(("page", "of"))):
         return None
     # "Model 12 - 345 results" is no range, since no page of results would start at 12.
-    fits_a_page = low <= 1 or (low - 1) % (high - low + 1) == 0 or (low - 1) % 5 == 0
-    return last if fits_a_page or not _is_counted(tokens, last) else None
+    return last if _fits_a_page(low, high) or not _is_counted(tokens, last) else None
+
+
+def _fits_a_page(low: int, high: int) -> bool:
+    return low <= 1 or (low - 1) % (high - low + 1) == 0 or (low - 1) % 5 == 0
 
 
 def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
@@ -112,8 +119,15 @@ def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
     if before.kind == "mark" and not before.roles.isdisjoint(("money", "label")):
         # In "under 50 € 12 results" the sign belongs to the number before it.
         return not counted or before.end == token.start
-    if counted:
-        return _is_glued(before, token, text) and not before.roles
+    in_name = _is_glued(before, token, text) and (
+        not before.roles or text[before.end - 1].isupper()
+    )
+    if counted or in_name:
+        return in_name
+    if "slash" in before.roles and token_at(tokens, index - 2).kind == "dropped":
+        return True
+    if index == 0 and text[token.end : token.end + 2] == ". ":  # 1. Register
+        return True
     if "money" in before.roles or not after.roles.isdisjoint(("money", "unit")):
         return True
     if token.value <= 31 or 1900 <= token.value <= 2100:
@@ -126,7 +140,7 @@ def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
             return True
     if "dash" in after.roles and after.start == token.end:  # 10-inch
         return _is_glued(after, token_at(tokens, index + 2), text)
-    return (_is_glued(before, token, text) and not before.roles) or _is_glued(token, after, text)
+    return _is_glued(token, after, text)
 
 
 def _is_glued(left: Token, right: Token, text: str) -> bool:

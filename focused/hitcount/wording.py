@@ -14,6 +14,9 @@ Features = dict[str, float]
 _REACH = 6  # words on each side of a number
 _FIGURES = ("number", "range", "dropped")
 _MODIFIERS = frozenset({"about", "more", "exact", "total", "all", "first", "greater", "plus"})
+_TELLING = frozenset(
+    {"result", "item", "found", "search", "show", "total", "query", "cart", "question", "money"}
+)
 _ASIDE = frozenset({"colon", "open", "close"})
 
 
@@ -21,7 +24,7 @@ def wording_features(candidate: Candidate) -> Features:
     tokens, position = candidate.tokens, candidate.position
     features = _characters(candidate)
     for token in tokens:
-        for role in token.roles:
+        for role in token.roles & _TELLING:
             features["has " + role] = 1
     _add_closeness(features, "left ", reversed(tokens[:position]))
     _add_closeness(features, "right ", tokens[position + 1 :])
@@ -29,12 +32,18 @@ def wording_features(candidate: Candidate) -> Features:
         features[side + "noun"] = max(features.get(side + role, 0) for role in NOUNS)
     if candidate.in_words:
         features["in words"] = 1
+        features["says nothing"] = "nothing" in candidate.token.roles
         features["left found"] = max(
             features.get("left found", 0), "found" in candidate.token.roles
         )
     else:
         _add_relations(features, tokens, position)
     features["strength"] = _strength(features)
+    if features["strength"] >= 2 or "has found" in features:
+        # These hint at a page size or a "top 10" only where the wording is weak.
+        features["is round"] = features["left first"] = 0
+    if features["strength"] >= 2:
+        features["plain statement"] = not features["unknown words"]
     return features
 
 
@@ -45,7 +54,9 @@ def is_hopeless(features: Features) -> bool:
     counts_something_else = features.get("right other") == 1 or features.get("right page") == 1
     return (
         features["unknown words"] > 8
+        or (features["magnitude"] > 6 and not (features["is grouped"] or features["is scaled"]))
         or features.get("left page") == 1
+        or bool(features.get("whole of pages") and not features["right noun"])
         or (counts_something_else and not features.get("right result"))
         or bool(features.get("has cart"))
     )
@@ -62,9 +73,9 @@ def _characters(candidate: Candidate) -> Features:
         "words": words,
         "unknown words": plain,
         "clue share": 1 - plain / words if words else 0,
-        "numbers": len(numbers),
-        "ranges": kinds.count("range"),
-        "dropped numbers": kinds.count("dropped"),
+        "numbers": min(len(numbers), 4),
+        "ranges": min(kinds.count("range"), 1),
+        "dropped numbers": min(kinds.count("dropped"), 3),
         "digit share": sum(map(str.isdecimal, text)) / len(text),
         "words before": kinds[: candidate.position].count("word"),
         "magnitude": math.log10(value + 1),
@@ -82,6 +93,8 @@ def _add_closeness(features: Features, side: str, tokens: Iterable[Token]) -> No
     for token in tokens:
         for role in token.roles:
             features.setdefault(side + role, 1 / distance)
+        if "total" in token.roles and side == "left " and distance == 1:
+            distance = 2  # in "6 pages, total 57", what precedes has had its number
         if token.kind in _FIGURES:
             features[side + token.kind] = 1 / distance
             return
@@ -146,25 +159,32 @@ def _strength(features: Features) -> float:
         return 0
     if near("whole of a range", 2) or near("before its part", 2):
         return 0 if near("right other", 1) or near("left per") else 3
-    if any(near("right " + role, 1) for role in ("other", "page", "index")):
-        return 0
-    if near("in words"):
-        if near("has question") or near("left doubt", 0.2) or near("left page"):
-            return 0
-        named = near("right noun", 1 / 3) or near("left noun", 1 / 3)
-        return min(3, named + sum(near("has " + role) for role in ("result", "found", "search")))
-    if (near("right per") or near("right slash")) and near("right page", 1 / 3):
-        return 0
-    if near("left page", 1) or near("left per") or (near("left action", 1) and near("is round")):
-        return 0
-    named = near("right noun", 1 / 3) or (near("left noun") and not near("right unknown", 1))
     stated = near("left found", 1 / 3) or near("right found", 1 / 3) or near("left total")
+    if near("in words"):
+        is_missing_page = near("left page") and not near("has search")
+        if near("has question") or near("left doubt", 0.2) or is_missing_page:
+            return 0
+        named = near("right noun", 1 / 3) or near("left noun", 1 / 3) or near("says nothing")
+        return min(3, named + sum(near("has " + role) for role in ("result", "found", "search")))
+    if near("right page", 1):  # web pages may be what was found
+        return 2 * (near("has found") and features["numbers"] == 1)
+    if near("right other", 1) or near("right index", 1) or near("left page", 1):
+        return 0
+    is_page_size = near("right page", 1 / 3) and (near("right per") or near("right slash"))
+    if is_page_size or near("left per") or (near("left action", 1) and near("is round")):
+        return 0
     if near("part of a number"):
         return 3 * (stated and not near("part of found") and not near("left first"))
     if near("whole of pages") and not near("right noun", 1):
         return 0
     if near("whole of found") or (near("left index") and not near("right found")):
         return 0
-    return min(
-        3, named + near("right result") + stated + near("whole of shown") + near("has search")
+    is_labelled = near("left noun") and not (near("left unknown", 1) or near("right unknown", 1))
+    clues = (
+        near("right noun", 1 / 3) or is_labelled,
+        near("right result") or (is_labelled and near("left result")),
+        stated or near("right total", 1),
+        near("whole of shown") or near("left show", 1),
+        near("has search") and (near("right noun") or not near("right search", 1)),
     )
+    return min(3, sum(clues))

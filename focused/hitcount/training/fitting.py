@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def example_of(label: LabelledPage, weight: float = _REAL_WEIGHT) -> Example:
     for candidate in described.candidates:
         # Its elements would keep the whole tree of every page in memory.
         candidate.line.pieces.clear()
-    return Example(label._replace(body=b""), described, weight)
+    return Example(replace(label, body=b""), described, weight)
 
 
 def generated_examples(count: int = GENERATED_PAGES) -> list[Example]:

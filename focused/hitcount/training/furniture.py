@@ -41,12 +41,15 @@ _LISTS = [
 class Furniture:
     def __init__(self, phrases: Phrases) -> None:
         self.phrases, self.random = phrases, phrases.random
+        self.is_bare = self.chance(0.3)  # as old and simple software writes: no telling classes
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
     def named(self, names: list[str], probability: float = 0.5) -> str:
-        name = self.random.choice(names if self.chance(probability) else _PLAIN_NAMES)
+        name = self.random.choice(
+            names if self.chance(probability) and not self.is_bare else _PLAIN_NAMES
+        )
         return f' class="{name}"' if name else ""
 
     def box(self, content: str, names: list[str], tags: str = "div div p") -> str:
@@ -86,8 +89,9 @@ class Furniture:
         count = self.phrases.fill(
             self.random.choice(["0 {x}", "0 items", "{d} items", "0 {x} {W}"])
         )
-        count = self.link(count) if self.chance(0.5) else count
-        return f"<div{self.named(['cart', 'header-basket', 'minicart'], 0.9)}>{count}</div>"
+        name = self.random.choice(["cart", "header-basket", "minicart", "bag-count", "top-link"])
+        count = self.link(count) if self.chance(0.5) or name == "top-link" else count
+        return f'<div class="{name}">{count}</div>'
 
     def header(self, query: str) -> str:
         cart = self.cart() if self.chance(0.25) else ""
@@ -112,6 +116,9 @@ class Furniture:
         )
         counts = [self.random.randint(1, self.phrases.total + 9) for _ in range(6)]
         texts = [self.phrases.fill(shape, count) for count in counts[: self.random.randint(2, 6)]]
+        if self.chance(0.4):  # a kind of thing, which reads like a total
+            kind = self.random.choice(["Books", "Articles", "Videos", "Documents", "Products"])
+            texts[self.random.randrange(len(texts))] = f"{kind} ({counts[-1]})"
         item = self.random.choice(["<li><a href='?f'>{}</a></li>", "<li><label>{}</label></li>"])
         content = "<ul>" + "".join(map(item.format, texts)) + "</ul>"
         return self.box(content, ["facets", "filters", "sidebar", "refine"], "div aside")
@@ -137,7 +144,7 @@ class Furniture:
         line = self.random.choice(
             _RECORD_LINES if self.chance(0.6) else [phrases.template("noise")]
         )
-        share = self.random.choice([0, 0.1, 0.3, 1])
+        share = self.random.choice([0, 0.15, 0.5, 1])
         length = self.random.choice([2, 10, 30])
         records = []
         for _ in range(count):
@@ -167,7 +174,7 @@ class Furniture:
         text = self.phrases.fill(self.phrases.template("zero") if self.chance(0.7) else "0 {x}")
         hiding = ['style="display:none"', "hidden", 'class="no-results"', 'class="suggest-empty"']
         message = f"<div {self.random.choice(hiding)}>{text}</div>"
-        return message * self.random.choice([1, 1, 1, 3])
+        return message * self.random.choice([1, 1, 2, 4])
 
     def prose(self) -> str:
         paragraphs = []

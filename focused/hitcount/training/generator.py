@@ -11,7 +11,7 @@ from focused.hitcount.training.furniture import Furniture
 from focused.hitcount.training.labelled import LabelledPage
 from focused.hitcount.training.phrases import Phrases
 
-_KINDS = {"total": 50, "zero": 13, "no_total": 17, "other": 20}
+_KINDS = {"total": 50, "zero": 16, "no_total": 17, "other": 20}
 _TOTAL_NAMES = ["result-count", "results-summary", "total", "toolbar", "search-info", "paging"]
 _IMPLIES_RESULTS = re.compile(r"\{[kspP]\}|\+|>|[Mm]ore|[Oo]ver|least")
 _CAPS = [10, 20, 50, 100, 100, 200, 500, 1_000, 2_000, 10_000]
@@ -31,7 +31,7 @@ def _page(random: Random, name: str) -> LabelledPage:
         total = random.choice(_CAPS)
     phrases = Phrases(random, total)
     parts = Furniture(phrases)
-    is_search = parts.chance({"other": 0.03, "zero": 0.95}.get(kind, 0.65))
+    is_search = parts.chance({"other": 0.03, "zero": 0.85}.get(kind, 0.55))
     content = _CONTENT[kind](parts)
     if kind != "other" and parts.chance(0.4):
         content = parts.facets() + content
@@ -81,6 +81,8 @@ def _results(parts: Furniture) -> str:
         return parts.tabs(with_total=True) + records + parts.pager()
     if parts.chance(0.02):
         return phrases.fill("<h1>{W} <span class='count'>({n})</span></h1>") + records
+    if phrases.total == 1 and phrases.language == "en" and parts.chance(0.5):
+        return _statement(parts, phrases.template("one")) + records
     is_terse = parts.chance(0.15) and phrases.language not in ("zh", "ja", "ko")
     statement = _statement(parts, "{n} {x}" if is_terse else phrases.template("total"))
     if parts.chance(0.35):
@@ -98,14 +100,19 @@ def _results(parts: Furniture) -> str:
 def _no_results(parts: Furniture) -> str:
     phrases = parts.phrases
     template = phrases.template("total")
-    if parts.chance(0.55) or _IMPLIES_RESULTS.search(template):
+    if parts.chance(0.1):
+        template = "{n} {x}"
+    elif parts.chance(0.65) or _IMPLIES_RESULTS.search(template):
         template = phrases.template("zero")
     statement = _statement(parts, template)
-    if parts.chance(0.25):
-        statement = f'<div class="no-results">{statement}</div>'
+    if parts.chance(0.35):
+        name = parts.random.choice(["no-results", "search-empty", "noResult"])
+        content = statement if parts.chance(0.5) else phrases.fill(template)
+        statement = f'<div class="{name}">{content}</div>'
     advice = f"<p>{phrases.words(9)}</p>{parts.menu(4)}" if parts.chance(0.5) else ""
     instead = f"<h2>{phrases.words(2)}</h2>{parts.records(6)}" if parts.chance(0.25) else ""
-    return f"<h1>{phrases.words(2)}</h1>{parts.some_noise(1)}{statement}{advice}{instead}"
+    before = parts.records(3) if parts.chance(0.1) else parts.some_noise(1)
+    return f"<h1>{phrases.words(2)}</h1>{before}{statement}{advice}{instead}"
 
 
 def _listing(parts: Furniture) -> str:

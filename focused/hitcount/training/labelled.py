@@ -6,8 +6,9 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from focused.errors import InputError
 from focused.page.encoding import decode
@@ -18,7 +19,8 @@ LABELS_FILE = "labels.jsonl"
 MAX_PAGE_BYTES = 20_000_000
 
 
-class LabelledPage(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class LabelledPage:
     name: str
     site: str
     body: bytes

@@ -1,10 +1,10 @@
 """Fill in the sentences of `sentences/`, one file a language.
 
-A file lists `total` and `zero` statements, `noise` that states no total, and the `nouns` for
-results, of which the `rare` ones are not in the lexicon. Placeholders: {n} the total; {x}, {X} a
-noun; {q} the query; {w}, {W} any word; {a}, {b} the ends of the range {r}; {k} a page size;
-{p}, {P} this page and the last; {s} a pager; {t} seconds; {y} a year; {d}, {m}, {big} other
-numbers: small, middling and above the total.
+A file lists `total`, `zero` and (in English) `one` statements, `noise` that states no total, and
+the `nouns` for results, of which the `rare` ones are not in the lexicon. Placeholders: {n} the
+total; {x}, {X} a noun; {q} the query; {w}, {W} any word; {a}, {b} the ends of the range {r}; {k} a
+page size; {p}, {P} this page and the last; {s} a pager; {t} seconds; {y} a year; {d}, {m}, {big}
+other numbers: small, middling and above the total.
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ from focused.page import parse_page
 
 
 def page(number):
-    return f"<h1>Holdings</h1><p>Showing 1-10 of {number + 500} results</p><p>Total: {number}</p>"
+    return f"<h1>Holdings</h1><p>Showing 1-10 of {number + 500} results</p><p>Hits: {number}</p>"
 
 
 @pytest.fixture
