@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Embedder:
         """`name` is a folder, a model on Hugging Face, or "true" for the default one."""
         try:
             import onnxruntime
-            from tokenizers import Tokenizer, Truncation
+            import tokenizers
         except ImportError as error:
             raise InputError("semantic needs its extra: pip install 'focused[semantic]'") from error
         if name.lower() in ("1", "true", "yes", "on", "default"):
@@ -40,9 +41,7 @@ class Embedder:
         self._cache: dict[str, Array] = {"": np.zeros(MEANING_SIZE, np.float16)}
         try:
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-            settings = Tokenizer.from_file(tokenizer)
-            settings.padding, settings.truncation = None, Truncation(max_length=_MAX_TOKENS)
-            self._tokenizer = settings.compile()
+            self._tokenizer = _unpadded(tokenizers, tokenizer)
             self.embed(["a trial"])
         except Exception as error:  # both libraries raise plain Exceptions
             cause = str(error).partition("\n")[0]
@@ -74,6 +73,17 @@ class Embedder:
         vectors = padded.reshape(len(ids), -1, MEANING_SIZE).sum(axis=1)
         unit: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
         return unit.astype(np.float16)
+
+
+def _unpadded(tokenizers: Any, path: str) -> Any:
+    tokenizer = tokenizers.Tokenizer.from_file(path)
+    if hasattr(tokenizer, "compile"):  # from version 1.0
+        tokenizer.padding = None
+        tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_TOKENS)
+    return tokenizer
 
 
 def _locate(name: str, files: Sequence[str]) -> str:
