@@ -1,15 +1,16 @@
 """The full-text index in MongoDB: each page's tokens in an array, under a multikey index.
 
-A text index would cost twice as much to write, and would split and rank words in its own way.
+A text index costs as much to write, and would split and rank words in its own way.
 """
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pymongo import DeleteOne, IndexModel, ReplaceOne, ReturnDocument, UpdateOne
+from pymongo import DeleteOne, IndexModel, InsertOne, ReplaceOne, ReturnDocument, UpdateMany
 
 from focused.store.index import LAST_CHARACTER, Change, Ids, Index
 from focused.store.index_terms import COUNTS, MARK, Terms
@@ -53,11 +54,19 @@ class MongoIndex(Index):
         write_all(self._entries, writes)
 
     def _add_words(self, weights: Mapping[str, int]) -> None:
-        writes = [
-            UpdateOne({"_id": word}, {"$inc": {"weight": weight}}, upsert=True)
-            for word, weight in weights.items()
+        # An upsert for each word would cost the server more than indexing the pages does.
+        known = set(self.known(list(weights)))
+        new = [InsertOne({"_id": word, "weight": 0}) for word in weights if word not in known]
+        write_all(self._words, new)
+        by_weight: defaultdict[int, list[str]] = defaultdict(list)
+        for word, weight in weights.items():
+            by_weight[weight].append(word)
+        gains = [
+            UpdateMany({"_id": {"$in": words}}, {"$inc": {"weight": weight}})
+            for weight, words in by_weight.items()
+            if weight
         ]
-        write_all(self._words, writes)
+        write_all(self._words, gains)
 
     def size(self) -> int:
         return self._entries.estimated_document_count()
@@ -98,18 +107,15 @@ class MongoIndex(Index):
         return [row["_id"] for row in self._words.find({"_id": {"$regex": pattern}}, {"_id": 1})]
 
     def known(self, words: Sequence[str]) -> list[str]:
-        return [row["_id"] for row in self._words.find({"_id": {"$in": words}}, {"_id": 1})]
+        parts = (words[at : at + _IDS_AT_ONCE] for at in range(0, len(words), _IDS_AT_ONCE))
+        return [w for part in parts for w in self._words.distinct("_id", {"_id": {"$in": part}})]
 
     def _ids(self, test: dict[str, Any], index: list[tuple[str, int]]) -> Ids:
         import numpy as np  # a crawl only writes, and starts sooner without it
 
-        # Arrays of ids reach Python far faster than a document for each.
-        chunk = {"$trunc": {"$divide": ["$id", _IDS_AT_ONCE]}}
-        steps: list[Any] = [
-            {"$match": test},
-            {"$group": {"_id": chunk, "ids": {"$addToSet": "$id"}}},
-        ]
-        ids = [i for row in self._entries.aggregate(steps, hint=dict(index)) for i in row["ids"]]
+        # The index alone answers this. Gathering the ids with $group is many times slower.
+        found = self._entries.find(test, {"_id": False, "id": True}).hint(index)
+        ids = [row["id"] for row in found.batch_size(_IDS_AT_ONCE)]
         return np.sort(np.array(ids, dtype=np.int64))
 
 
