@@ -56,6 +56,7 @@ def _import(path: Path, country: str | None, name: str | None) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
+    from focused.export.wording import counted
     from focused.geo.gazetteer.importing import import_file
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
@@ -68,10 +69,13 @@ def _import(path: Path, country: str | None, name: str | None) -> None:
 
         about = import_file(path, country=country, name=name, progress=advance)
     print(f"Imported {_counted(about.counts)} in {', '.join(about.countries)} as {about.name}")
-    print(f"Skipped {sum(about.skipped.values()):,} rows")
+    print(f"Skipped {counted(sum(about.skipped.values()), 'row')}")
     for reason, count in about.skipped.items():
         print(f"  {count:,}: {reason}")
 
 
 def _counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+    def noun(kind: str, count: int) -> str:
+        return kind if count != 1 else "address" if kind == "addresses" else kind.removesuffix("s")
+
+    return ", ".join(f"{count:,} {noun(kind, count)}" for kind, count in counts.items())

@@ -37,6 +37,7 @@ class GeocodeCommand(Command):
         add("--email", help="a contact address for the server's operator")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.export.wording import counted
         from focused.geo.gazetteer import default_gazetteer
         from focused.geo.gazetteer.nominatim import Nominatim
         from focused.geo.gazetteer.relocating import PRECISIONS, relocate
@@ -57,7 +58,7 @@ class GeocodeCommand(Command):
             counts, changed = _place_all(store, opts.crawl, place)
         shares = [f"{counts[p]:,} {p}" for p in (*PRECISIONS, "not located") if counts[p]]
         print(f"{counts.total():,} addresses: {', '.join(shares) or 'none'}")
-        print(f"{changed:,} pages updated")
+        print(f"{counted(changed, 'page')} updated")
         if server:
             print(f"{server.requests:,} requests to {server.name}")
             print("Nominatim's data is © OpenStreetMap contributors, ODbL 1.0")

@@ -32,7 +32,7 @@ def read(body, country="BR", url=None):
 def test_patterns(text):
     [address] = read(f"<p>{text}")
     assert (address["pattern"], address["completeness"]) == PATTERNS[text]
-    assert address["city"] == ("Santos" if "CEP" in text or "SP" in text else None)
+    assert address["city"] == (None if text == "Rua Ceará, 3" else "Santos")
 
 
 @pytest.mark.parametrize("text", ["3222-1010", "11065430", "Santos - SP", "via 2, página 3"])

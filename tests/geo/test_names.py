@@ -88,3 +88,9 @@ def test_page_about_one_clinic_in_a_directory():
 def test_address_in_a_news_story_has_no_name():
     body = "<h1>Incêndio no Centro</h1><p>O fogo começou ontem na Rua Ceará, 300, à noite."
     assert rows(body, "Jornal da Cidade") == [(None, None)]
+
+
+def test_a_heading_names_the_branches_where_the_title_does_not():
+    body = """<h1>Clínica Sorriso</h1><p>Unidade Centro: Rua Ceará, 300 - Santos/SP |
+    Unidade Sul: Rua Piauí, 69 - Santos/SP</p>"""
+    assert rows(body, title="Contato") == [("Clínica Sorriso", None)] * 2

@@ -59,6 +59,7 @@ def test_reads_each_field(country, text, expected):
         ("CA", "201-1312 Main Street, Vancouver, BC", "201", None),
         ("AU", "Level 12, 680 George St, Sydney NSW 2000", "Level 12", None),
         ("GB", "Rose House, Mill Lane, Headingley, Leeds LS6 2AA", "Rose House", "Headingley"),
+        ("GB", "The Old Rectory¶Church Lane¶Ledbury¶HR8 1DW", "The Old Rectory", None),
         ("AT", "Mariahilfer Straße 12/3/4, 1070 Wien", "3/4", None),
         ("US", "2730 Wilshire Blvd., Suite 320 Santa Monica, CA 90403", "Suite 320", None),
     ],

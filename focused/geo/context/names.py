@@ -89,11 +89,12 @@ class Namer:
                 if block.element.tag == "h1" and block.start < listing.address.start:
                     name = self._name_in(block.text, listing)
                     is_close = block in listing.before and not self._is_firm(self._site_name or "")
-                    if (
-                        name
-                        and (is_close or self._is_firm(name))
-                        and f" {key(name)} " in self._title
-                    ):
+                    if not name:
+                        continue
+                    in_title = f" {key(name)} " in self._title
+                    if self._is_firm(name) and (in_title or not self._site_name):
+                        return name
+                    if is_close and in_title:
                         return name
         return self._site_name
 

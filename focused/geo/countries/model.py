@@ -86,6 +86,8 @@ class Labels:
     branches: Words = ()
     generic: Words = ()
     organizations: Words = ()
+    at: Words = ()
+    works: Words = ()
 
 
 @dataclass(frozen=True, eq=False)

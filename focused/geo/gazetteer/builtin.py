@@ -108,11 +108,20 @@ class BuiltinIndex:
     def area_code_place(self, digits: str) -> str | None:
         """The place of the longest listed prefix: "Belo Horizonte - MG", or just a state."""
         row = self._db.execute(
-            "SELECT place FROM area_codes WHERE prefix IN (?, ?, ?, ?, ?, ?, ?, ?) "
+            "SELECT place, prefix FROM area_codes WHERE prefix IN (?, ?, ?, ?, ?, ?, ?, ?) "
             "ORDER BY prefix DESC LIMIT 1",
             [digits[:length] for length in range(2, 10)],
         ).fetchone()
-        return row[0] if row else None
+        place, prefix = row or (None, "")
+        return place if len(prefix) > 4 else self._place_of_block(digits[:7]) or place
+
+    def _place_of_block(self, block: str) -> str | None:
+        """An unlisted exchange is where the others of its ten are, if several agree."""
+        rows = self._db.execute(
+            "SELECT place FROM area_codes WHERE prefix BETWEEN ? AND ?", (f"{block}0", f"{block}9")
+        )
+        places: list[str] = [place for (place,) in rows]
+        return places[0] if len(places) > 1 and len(set(places)) == 1 else None
 
     def state_code(self, name: str, country: str) -> str | None:
         return self._state_codes.get((country, conventions(country).city_key(name)))

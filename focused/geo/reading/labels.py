@@ -39,6 +39,12 @@ class Labels:
         self.branches = frozenset(map(key, gathered("branches")))
         self.organization = re.compile(rf"(?<![a-z]){any_word(gathered('organizations'))}")
         self.registration = re.compile(rf"(?<![a-z]){any_word(other)}[ ./:a-z°]{{0,8}}\d.*")
+        self.work = re.compile(rf"\b{any_word(map(key, gathered('works')))}")
+        self._at = self.address | frozenset(map(key, gathered("at")))
+
+    def introduces_place(self, before: str) -> bool:
+        """Whether the text ends as "Address:" and "meet us at" do."""
+        return not self._at.isdisjoint(key(before).split()[-1:])
 
     def is_generic(self, folded: str) -> bool:
         """A heading that any site could have: "Contact us", "Endereço e telefone"."""

@@ -43,6 +43,7 @@ def test_every_zone_names_a_known_town(home):
         ({"postcode": "30130-010"}, ("Belo Horizonte", "MG", "city")),
         ({"postcode": "30130-019"}, ("Belo Horizonte", "MG", "city")),
         ({"phone": "+553132221010"}, ("Belo Horizonte", "MG", "city")),
+        ({"phone": "+551332221010"}, ("Santos", "SP", "city")),
         ({"country": "US", "postcode": "60614-1234"}, ("Chicago", "IL", "postcode")),
         ({"country": "CA", "city": "Windsor", "postcode": "B0N 2T0"}, ("Windsor", "NS", "city")),
         ({"country": "FR", "city": "Paris Cedex 08"}, ("Paris Cedex 08", None, "city")),
@@ -56,6 +57,10 @@ def test_locate_fills_in(located, fields, expected):
 def test_a_mobile_number_and_an_unknown_town_give_no_location(located):
     assert located(phone="+5531999991010")["location"] is None
     assert located(city="Cidade Que Não Existe")["location"] is None
+
+
+def test_an_unlisted_exchange_among_several_towns_gives_no_location(located):
+    assert located(phone="+551338451010")["location"] is None
 
 
 def test_the_postal_zone_tells_namesakes_apart(located):

@@ -58,7 +58,7 @@ def test_geocode_after_an_import(home, tmp_path, store_location):
     assert stored_location(store_location)["precision"] == "city"
     points = tmp_path / "points.csv"
     points.write_text("lat,lon,number,street\n-19.86,-43.92,255,RUA WALTER IANNI\n")
-    assert "Imported 1 addresses in BR" in focused("gazetteer", "import", points).stdout
+    assert "Imported 1 address in BR" in focused("gazetteer", "import", points).stdout
     assert "1 exact" in focused("geocode", "-s", f"FOCUSED_STORE={store_location}").stdout
     assert stored_location(store_location)["lat"] == -19.86
 

@@ -19,7 +19,7 @@ def read_osm(path: Path, scratch: Path) -> Iterator[Entry | Skipped]:
     try:
         import osmium
     except ImportError:
-        raise InputError("OSM files need an extra: pip install 'focused[osm]'") from None
+        raise InputError('OSM files need an extra: pip install ".[osm]" in a clone') from None
     read = entry_reader(name_columns(_TAGS))
     with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
         is_large = path.stat().st_size > _IN_MEMORY_BYTES
