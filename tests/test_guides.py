@@ -61,7 +61,8 @@ def test_the_researchers_guide(follow, tmp_path):
     assert len(clinics) == 5
     assert all(one["name"] and one["phones"] and one["lat"] and one["urls"] for one in clinics)
     assert len(json.loads((tmp_path / "clinics.geojson").read_text())["features"]) == 5
-    assert "exact" in [row["precision"] for row in rows_of(tmp_path / "clinics.csv")]
+    assert {one["precision"] for one in clinics} == {"exact", "city"}
+    assert {row["precision"] for row in rows_of(tmp_path / "clinics.csv")} == {"exact"}
 
 
 def test_the_librarians_guide(follow, tmp_path):
