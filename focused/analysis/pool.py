@@ -16,7 +16,12 @@ from focused.analysis.fields import blank_record
 from focused.analysis.result import Analysis
 from focused.errors import FocusedError, InputError
 
-_PIPE_BYTES = 1 << 20
+_PIPE_BYTES = 1 << 19  # most pages go in one write
+# A tree is tens of thousands of small blocks. Keeping them for the next page saves a tenth.
+_MALLOC_TUNING = (
+    "glibc.malloc.tcache_count=30000:glibc.malloc.trim_threshold=33554432"
+    ":glibc.malloc.mmap_threshold=4194304"
+)
 
 
 class _Died(Exception):
@@ -110,6 +115,7 @@ class AnalysisPool:
         # The import path is passed on because under scrapyd the package is in an egg.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(p or "." for p in sys.path)}
         environment.setdefault("OPENBLAS_NUM_THREADS", "1")
+        environment.setdefault("GLIBC_TUNABLES", _MALLOC_TUNING)
         try:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "focused.analysis.worker"),
@@ -118,6 +124,7 @@ class AnalysisPool:
                 env=environment,
                 start_new_session=True,
                 limit=_PIPE_BYTES,
+                pipesize=_PIPE_BYTES,
             )
             worker = _Worker(process)
             self._workers.add(worker)

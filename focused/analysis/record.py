@@ -40,7 +40,7 @@ def analyze_body(
     brief = Brief(_searchable(query), check_country(country) if country else None, timeout=timeout)
     address = canonical(url) if url else None
     analysis = examine(bytes(body), address, content_type, brief, (HIT_NUMBERS, ADDRESSES))
-    record = analysis.record | analysis.findings.get(ADDRESSES, {})
+    record: Record = analysis.record | analysis.findings.get(ADDRESSES, {})
     record["url"] = address or (redact(url) if url else None)
     if HIT_NUMBERS in analysis.findings:
         record["hit_count"] = HitReading.from_json(analysis.findings[HIT_NUMBERS]).hit_count

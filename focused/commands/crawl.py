@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import logging
 import sys
 from typing import TYPE_CHECKING
@@ -100,6 +101,8 @@ class Command(crawl.Command):
         self._name = setup.run.crawl
         # The store's thread gives up the interpreter at each statement, and must get it back soon.
         sys.setswitchinterval(0.0005)
+        gc.freeze()  # a page makes many small objects and few cycles
+        gc.set_threshold(20_000, 20, 20)
         process.crawl(crawler, _setup=setup)
         process.start()
         if process.bootstrap_failed or not isinstance(crawler.spider, FocusedSpider):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from focused.crawl.crawl import Crawl
 
 MAX_UNWRITTEN = 50  # the most pages that a crash makes the next run fetch again
+_LEASES_AT_ONCE = 6
 _POLL_SECONDS = 0.05
 _BEAT_SECONDS = 1.0
 _SHARED_BEAT_SECONDS = 0.25
@@ -81,7 +82,8 @@ class Dispatcher:
         concurrency = crawl.limits.concurrency
         unwritten_room = max(MAX_UNWRITTEN, concurrency + 16) - len(flights.open)
         room = min(concurrency - len(flights.unsettled), unwritten_room, budget_left)
-        if room <= 0:
+        # While pages queue for the analysis, leases can wait and be written several at a time.
+        if room <= 0 or (room < _LEASES_AT_ONCE <= flights.analysing() and room < budget_left):
             return False
         if supply.more_due and not len(supply.due):
             await supply.load_due()

@@ -51,6 +51,9 @@ class Flights:
         del self.unsettled[url]
         self.spent -= not is_page
 
+    def analysing(self) -> int:
+        return len(self.unsettled) - len(self._downloading)
+
     def prompt(self) -> list[Lease]:
         """The leases whose pages are expected any moment."""
         since = time.monotonic() - _PROMPT_SECONDS

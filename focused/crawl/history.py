@@ -78,7 +78,7 @@ def plan_revisits(store: Store, crawl: str, round_: int, budget: int, *, spare: 
 
 
 def _chance_of_change(page: Fetched, round_: int) -> float:
-    history = page.history
+    history: History = page.history
     rate = (history["changes"] + 0.5) / history["visits"]
     if history["fingerprint"] is None:
         rate /= 10  # what is gone seldom comes back

@@ -21,8 +21,9 @@ from focused.store.frontier import FIRST, Finish
 
 logger = logging.getLogger(__name__)
 
-BATCH_PAGES = 16
-_BATCH_SECONDS = 0.2
+BATCH_PAGES = 28
+_BATCH_SECONDS = 0.8
+_SHARED_BATCH_SECONDS = 0.15  # other workers wait for its lessons
 _OUTLINE = ("url", "status", "fetched_at", "depth", "parent", "crawl", "reason", "change",
             "changed_at")  # fmt: skip
 
@@ -86,8 +87,9 @@ class Journal:
     async def _write_batches(self) -> None:
         while True:
             await self._filled.wait()
+            seconds = _SHARED_BATCH_SECONDS if self._open.lessons else _BATCH_SECONDS
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._hurried.wait(), _BATCH_SECONDS)
+                await asyncio.wait_for(self._hurried.wait(), seconds)
             batch, self._open = self._open, Batch()
             self._filled.clear()
             self._hurried.clear()

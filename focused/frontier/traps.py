@@ -45,10 +45,10 @@ def repeats_itself(path: str) -> bool:
     segments = path.split("/")
     if len(segments) > MAX_PATH_SEGMENTS:
         return True
-    names = [segment for segment in segments if len(segment) and not segment.isdigit()]
-    if len(names) - len(set(names)) < 2:
+    if len(segments) - len(set(segments)) < 2:
         return False
-    return max(Counter(names).values()) > 2 or len(names) - len(set(names)) > 2
+    names = [segment for segment in segments if len(segment) and not segment.isdigit()]
+    return max(Counter(names).values(), default=0) > 2 or len(names) - len(set(names)) > 2
 
 
 @dataclass(slots=True)

@@ -125,6 +125,14 @@ class FocusedSpider(Spider):
         task.add_done_callback(done)
         return task
 
+    async def emit(self, record: dict[str, Any]) -> None:
+        """Send an item that belongs to no one response through the pipelines and feeds."""
+        scraper = self.crawler.engine.scraper
+        await scraper.start_itemproc_async(record, response=None)
+        # A closing scraper waits for its items, but looks again only when a response is done.
+        if (slot := scraper.slot) and slot.closing and not slot.closing.called and slot.is_idle():
+            slot.closing.callback(self)
+
     async def closed(self, reason: str) -> None:
         self._stop_reason = self._stop_reason or reason
         self._saver.cancel()

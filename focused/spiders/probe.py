@@ -128,14 +128,7 @@ class ProbeSpider(FocusedSpider):
                 self._tally(records)
             for record in records:
                 record["crawl"] = self.run.crawl
-                await self._emit(record)
-
-    async def _emit(self, record: Record) -> None:
-        scraper = self.crawler.engine.scraper
-        await scraper.start_itemproc_async(record, response=None)
-        # A closing scraper waits for its items, but looks again only when a response is done.
-        if (slot := scraper.slot) and slot.closing and not slot.closing.called and slot.is_idle():
-            slot.closing.callback(self)
+                await self.emit(record)
 
     async def _probe(self, seed: str) -> list[Record]:
         try:

@@ -47,7 +47,7 @@ class ReverseSpider(TopicSpider):
         except FocusedError as error:
             self.fail(error)
 
-    async def parse(self, response: Response, **given: Any) -> AsyncIterator[Request]:  # type: ignore[override]
+    async def parse(self, response: Response, **given: Any) -> AsyncIterator[Request]:
         url, seed, listed = canonical(response.url) or given["seed"], given["seed"], given["listed"]
         if not listed and self._admission.sites is not None:
             self._admission.sites.add(site_of(url))
@@ -122,5 +122,6 @@ class ReverseSpider(TopicSpider):
 
     async def _emit(self, sites: list[dict[str, Any]]) -> None:
         for site in sites:
-            await self.crawler.engine.scraper.start_itemproc_async(site, response=None)
+            if not self.is_closing:
+                await self.emit(site)
         self.stop("finished")

@@ -38,7 +38,10 @@ _STORE_PIPELINE = "focused.pipelines.store.StorePipeline"
 
 class TopicalSpider(TopicSpider):
     name = "topical"
-    custom_settings = {"SCHEDULER": "focused.scheduler.FrontierScheduler"}  # noqa: RUF012
+    custom_settings = {  # noqa: RUF012
+        "SCHEDULER": "focused.scheduler.FrontierScheduler",
+        "CONCURRENT_ITEMS": 1,  # a page is one item, and Scrapy starts this many tasks for each
+    }
     arguments_class: ClassVar[type[Arguments]] = TopicalArguments
     arguments: TopicalArguments
 
@@ -105,7 +108,7 @@ class TopicalSpider(TopicSpider):
                 self.outcomes.skip(lease, "malformed URL")
         return None
 
-    async def parse(self, response: Response, **given: Any) -> Result:  # type: ignore[override]
+    async def parse(self, response: Response, **given: Any) -> Result:
         try:
             return await self._fetching.on_response(response, given["lease"])
         except FocusedError as error:

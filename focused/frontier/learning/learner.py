@@ -11,7 +11,7 @@ from focused.frontier.learning.graph import DROPPED, FETCHED, NO_PAGE, OPEN, PIC
 from focused.frontier.learning.intake import Intake
 from focused.frontier.learning.links import LinkModel
 from focused.frontier.learning.pages import PageModel
-from focused.frontier.learning.picking import Picker
+from focused.frontier.learning.picking import HIGH, Picker
 from focused.frontier.learning.reasons import reason
 from focused.frontier.learning.weights import Weights, shipped
 from focused.frontier.model import Json, Lead, Verdict, Visit
@@ -26,7 +26,10 @@ from focused.urls import site_of
 STATE_FORMAT = 1
 MAX_WIDTH = 16
 
-_MAX_PAGES_BETWEEN_FITS = 64
+_SETTLED_PAGES = 300
+_MAX_PAGES_BETWEEN_FITS = 128
+_MAX_UNRANKED_PAGES = 12
+_UNRANKED_CHANCE = 0.002
 _SOURCE_CHANCE = {"seed": SEED_PRIORITY, "store": 0.6, "search": 0.5}
 _HEAT_KEPT = 0.6  # at each step away from a relevant page
 _WITHOUT_GOAL = 0.8
@@ -53,6 +56,7 @@ class Learner(Strategy):
         self._picker = Picker(self.graph, sites, clock)
         self._intake = Intake(self.graph, self._picker, sites.goal)
         self._observed = self._fitted_at = 0
+        self._unranked: list[int] = []  # the first link of each page that waits to be ranked
         self._is_taught = False  # since the last fit
         self._language: str | None = None
 
@@ -92,11 +96,15 @@ class Learner(Strategy):
         )
         self._observed += 1
         # A young model changes with every page; an old one can wait, which bounds the cost.
-        if self._observed - self._fitted_at > min(self._observed // 35, _MAX_PAGES_BETWEEN_FITS):
+        if self._observed - self._fitted_at > self._pages_between_fits():
             leads = self._fit()
         else:
-            self.link_model.weigh(added)
-            self.link_model.rank(leads)
+            self._unranked.append(added.start)
+            if self._can_wait(page, digest):
+                nodes["chance"][new] = _UNRANKED_CHANCE * (0.5 if visit.duplicate else 1)
+                leads = new
+            else:
+                leads = np.union1d(leads, self._rank_latest())
         score = self._score(visit, digest)
         site = self._sites.get(site_of(visit.url))
         if (
@@ -202,6 +210,27 @@ class Learner(Strategy):
             score = max(score, site.found / max(site.pages, 1))
         return score
 
+    def _pages_between_fits(self) -> int:
+        later = max(0, self._observed - _SETTLED_PAGES)
+        return min(self._observed // 35 + later // 12, _MAX_PAGES_BETWEEN_FITS)
+
+    def _can_wait(self, page: int, digest: Digest) -> bool:
+        """Ranking costs much the same for one page's links as for several, so dull pages queue."""
+        if self._observed <= _SETTLED_PAGES or len(self._unranked) >= _MAX_UNRANKED_PAGES:
+            return False
+        is_dull = self.graph.nodes["value"][page] < HIGH and not digest.links["name_match"].any()
+        return bool(is_dull) and not self.graph.is_full()
+
+    def _rank_latest(self) -> Array:
+        """Rank the open leads of the links that have not been weighed. Returns those leads."""
+        rows = slice(self._unranked[0], len(self.graph.links))
+        self._unranked.clear()
+        leads = np.unique(self.graph.links["child"][rows])
+        leads = leads[self.graph.nodes["status"][leads] == OPEN]
+        self.link_model.weigh(rows)
+        self.link_model.rank(leads)
+        return leads
+
     def _catch_up(self) -> None:
         if self._is_taught:
             self._fit()
@@ -215,6 +244,7 @@ class Learner(Strategy):
         nodes["value"][pages["node"]] = pages["value"] * pages["worth"]
         nodes["value"][NO_PAGE] = 0
         self.link_model.refit()
+        self._unranked.clear()
         leads = np.flatnonzero(nodes["status"] == OPEN)
         self.link_model.rank(leads)
         self._picker.changed()
@@ -222,6 +252,8 @@ class Learner(Strategy):
 
     def _trim(self) -> None:
         if self.graph.is_full():
+            if self._unranked:
+                self._rank_latest()
             remembered = self.page_model.pages["node"]
             remembered[:] = self.graph.trim(self._picker.worth(), remembered)[remembered]
             self._picker.refile()
