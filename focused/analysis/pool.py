@@ -19,7 +19,7 @@ from focused.errors import FocusedError, InputError
 _PIPE_BYTES = 1 << 19  # most pages go in one write
 # A tree is tens of thousands of small blocks. Keeping them for the next page saves a tenth.
 _MALLOC_TUNING = (
-    "glibc.malloc.tcache_count=30000:glibc.malloc.trim_threshold=33554432"
+    "glibc.malloc.tcache_count=4000:glibc.malloc.trim_threshold=16777216"
     ":glibc.malloc.mmap_threshold=4194304"
 )
 

@@ -18,16 +18,16 @@ from focused.crawl.limits import Limits
 from focused.crawl.roster import Roster, View
 from focused.crawl.supply import Supply
 from focused.crawl.territory import Territory
-from focused.frontier.hosts import HostPace
+from focused.frontier.hosts import RETRY_AFTER_TOO_LONG, HostPace
 from focused.frontier.model import Lead
 from focused.store import Store
-from focused.store.frontier import STORED, Finish, Lease
+from focused.store.frontier import MOVED, STORED, Finish, Lease
 from focused.store.runs import Run
 from focused.urls import host_of, site_of
 
 # What a refresh doesn't try again, because the answer would be the same.
-_SETTLED_OUTCOMES = ("redirected", "skipped type", "too large", "trap: calendar",
-                     "trap: faceted filter", "trap: repeated path")  # fmt: skip
+_SETTLED = (MOVED, "skipped type", "too large", "trap: repeated path")
+_TRAPS = ("trap: calendar", "trap: faceted filter")
 _CHECKPOINT_SECONDS = 30
 _SITES_SHOWN = 20
 _SITE_FULL = "site's page limit"
@@ -61,6 +61,8 @@ class Crawl:
         """Begin, resume or refresh. `first` are the seeds and examples."""
         self.view = await self.keeper.call(self.roster.join, identity, alone=alone)
         self.run.round, self.run.pages_before = self.roster.round, self.view.stored_by_others
+        if not alone:
+            self.roster.keep_beating()
         holder = (self.name, self.run.id, self.roster.round)
         self.journal = Journal(self.store, self.keeper, self._gossip, holder, self._written)
         self.supply = Supply(self)
@@ -68,6 +70,7 @@ class Crawl:
         self.territory = Territory(self.keeper, leases, self.run.id)
         try:
             await self.keeper.call(self._prepare, first)
+            await self.share_pauses()
             await self.supply.load_due()
             await self.supply.load_queued()
         except Exception:
@@ -77,6 +80,7 @@ class Crawl:
     async def leave(self, *, finished: bool) -> None:
         await self.journal.close()
         await self._checkpoint()
+        await self.share_pauses()
         await self.territory.leave(self.flights.wait)
         await self.keeper.call(self._gossip.clear, self.run.id)
         await self.keeper.call(self.roster.leave, finished=finished)
@@ -91,11 +95,11 @@ class Crawl:
         self.ready.append(lease)
         self.on_change()
 
-    def admit(self, lead: Lead) -> bool:
+    def admit(self, lead: Lead, *, is_revisit: bool = False) -> bool:
         """Whether a lead is still to be fetched. If not, it is closed with the reason."""
         if lead.url in self.flights.open:
             return False
-        reason, host = self._refusal(lead), host_of(lead.url)
+        reason, host = self._refusal(lead, is_revisit), host_of(lead.url)
         if reason:
             self.journal.batch.finishes.append(Finish(lead.url, reason))
             counts = self.run.failed if self.pace.dropped(host) else self.run.skipped
@@ -104,7 +108,7 @@ class Crawl:
                 self.learning.strategy.drop_host(host)  # the store's copies are closed in bulk
         return reason is None
 
-    def _refusal(self, lead: Lead) -> str | None:
+    def _refusal(self, lead: Lead, is_revisit: bool) -> str | None:
         if reason := self.pace.dropped(host_of(lead.url)):
             return reason
         admission, site = self.learning.admission, site_of(lead.url)
@@ -113,8 +117,20 @@ class Crawl:
             return _SITE_FULL
         if lead.source in OPENING_SOURCES:
             return None
-        trap = self.learning.traps.refusal(lead.url, lead.parent)
+        trap = None if is_revisit else self.learning.traps.refusal(lead.url, lead.parent)
         return trap or admission.refusal(lead.url, lead.depth)
+
+    async def share_pauses(self) -> None:
+        """Keep each Retry-After in the store, where later runs and other workers honour it."""
+        now = self.store.now()
+        asked = {host: now + seconds for host, seconds in self.pace.take_pauses().items()}
+
+        def edit(kept: dict[str, float] | None) -> dict[str, float]:
+            return {host: end for host, end in ((kept or {}) | asked).items() if end > now}
+
+        pauses = await self.keeper.call(self.store.documents.change, "pauses", self.name, "", edit)
+        for host, end in pauses.items():
+            self.pace.hold(host, end - now, RETRY_AFTER_TOO_LONG)
 
     async def exchange_lessons(self) -> None:
         """Learn from the other workers, and keep what is learned for the next run."""
@@ -138,7 +154,8 @@ class Crawl:
     def _prepare(self, first: Sequence[Lead]) -> None:
         round_ = self.roster.round
         if not self.roster.is_planned():
-            self.store.frontier.requeue(self.name, round_, _SETTLED_OUTCOMES)
+            settled = _SETTLED + _TRAPS if self.limits.trap_patience else _SETTLED
+            self.store.frontier.requeue(self.name, round_, settled)
             plan_revisits(self.store, self.name, round_, self.budget, spare=True)
             self.roster.mark_planned()
         self.store.frontier.add(self.name, first, due=True)
@@ -152,7 +169,7 @@ class Crawl:
             self.flights.stored += finish.outcome == STORED and not batch.error
             if lease and finish.outcome is None:
                 self.supply.due.add([Lease(lease.lead, finish.attempts, lease.history)])
-        self.supply.more_due |= bool(batch.reopened)
+        self.supply.more_due |= batch.has_reopened
         for reason, count in self.learning.refusals.items():
             self.run.skipped[reason] = self.run.skipped.get(reason, 0) + count
         self.learning.refusals.clear()

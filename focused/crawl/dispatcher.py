@@ -55,10 +55,9 @@ class Dispatcher:
 
     async def _sync(self, wanted: int = 0) -> None:
         crawl, flights = self._crawl, self._crawl.flights
-        patient = time.monotonic() - crawl.keeper.last_outage < crawl.limits.worker_timeout
         had = crawl.view.peers
         crawl.view = await crawl.keeper.call(
-            crawl.roster.sync, flights.spent + wanted, flights.stored, patient=patient
+            crawl.roster.sync, flights.spent + wanted, flights.stored
         )
         if crawl.view.reaped or had - crawl.view.peers:
             await crawl.supply.load_due()
@@ -68,6 +67,7 @@ class Dispatcher:
         crawl = self._crawl
         self._synced = time.monotonic()
         await self._sync()
+        await crawl.share_pauses()
         await crawl.territory.rebalance(crawl.view.peers, crawl.flights.is_quiet)
         await crawl.exchange_lessons()
         if crawl.view.peers and time.monotonic() - self._reloaded >= _SHARED_RELOAD_SECONDS:
@@ -89,7 +89,8 @@ class Dispatcher:
             await supply.load_due()
         due = supply.due.pick(room, self._is_ready)
         leads = [lease.lead for lease in due] or await self._choose(room, budget_left)
-        allowed = [lead for lead in leads if crawl.admit(lead)]
+        revisits = {lease.lead.url for lease in due if lease.history}
+        allowed = [lead for lead in leads if crawl.admit(lead, is_revisit=lead.url in revisits)]
         left = await self._lease(allowed) if allowed else []
         if due:
             supply.due.add(lease for lease in due if any(lease.lead is lead for lead in left))
@@ -102,7 +103,8 @@ class Dispatcher:
         """The strategy's picks, once nothing that comes first is left."""
         crawl, supply, strategy = self._crawl, self._crawl.supply, self._crawl.learning.strategy
         prompt = crawl.flights.prompt()
-        room = min(room, budget_left - len(supply.due), strategy.width() - len(prompt))
+        reserved = supply.due.count(lambda host: not crawl.pace.is_put_off(host))
+        room = min(room, budget_left - reserved, strategy.width() - len(prompt))
         if room <= 0 or any(lease.lead.source in OPENING_SOURCES for lease in prompt):
             return []
         if supply.due.holds_up(lambda h: crawl.territory.is_open(h) and crawl.flights.is_near(h)):

@@ -17,6 +17,9 @@ class DueList:
     def __len__(self) -> int:
         return sum(map(len, self._by_host.values()))
 
+    def count(self, is_counted: Callable[[str], bool]) -> int:
+        return sum(len(leases) for host, leases in self._by_host.items() if is_counted(host))
+
     def urls(self) -> set[str]:
         return {url for leases in self._by_host.values() for url in leases}
 

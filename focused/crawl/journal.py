@@ -17,7 +17,7 @@ from focused.crawl.gossip import Gossip
 from focused.crawl.keeper import Keeper
 from focused.frontier.model import Lead
 from focused.store import Record, Store, StoreError, store_errors
-from focused.store.frontier import FIRST, Finish
+from focused.store.frontier import Finish
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,10 @@ class Batch:
     leads: list[Lead] = field(default_factory=list)
     due: list[Lead] = field(default_factory=list)
     finishes: list[Finish] = field(default_factory=list)
-    reopened: list[str] = field(default_factory=list)
+    # Redirects' targets that may have redirected themselves: in this chain, or in an earlier run.
+    returns: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    has_reopened: bool = False
     lessons: list[Any] = field(default_factory=list)
     written: asyncio.Event = field(default_factory=asyncio.Event)
     error: Exception | None = None
@@ -126,8 +129,8 @@ class Journal:
             frontier.add(self._crawl, batch.leads)
             frontier.add(self._crawl, batch.due, due=True)
             frontier.finish(self._crawl, self._run, self._round, batch.finishes)
-            frontier.make_due(
-                self._crawl, self._round + 1, [(url, FIRST) for url in batch.reopened]
-            )
+            for urls, run in ((batch.returns, ""), (batch.targets, self._run)):
+                if urls and frontier.reopen(self._crawl, urls, unless_run=run):
+                    batch.has_reopened = True
         if batch.lessons:
             self._gossip.tell(batch.lessons)

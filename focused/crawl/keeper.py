@@ -21,7 +21,6 @@ class Keeper:
     """Runs calls one at a time, in order. After one fails for good, so do all later ones."""
 
     def __init__(self, store: Store, patience: float) -> None:
-        self.last_outage = float("-inf")  # on the monotonic clock
         self._store, self._patience = store, patience
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._failure: StoreError | None = None
@@ -58,6 +57,3 @@ class Keeper:
                     logger.warning("Waiting up to %g s: %s", self._patience, error)
                     warned = True
                 time.sleep(0.5)
-            finally:
-                if warned:
-                    self.last_outage = time.monotonic()

@@ -14,7 +14,7 @@ from focused.crawl.learning import lesson_of
 from focused.crawl.tally import count_page
 from focused.frontier.model import Lead
 from focused.store import Record
-from focused.store.frontier import STORED, Finish, Lease
+from focused.store.frontier import MOVED, SENT_AWAY, STORED, Finish, Lease
 from focused.urls import site_of
 
 logger = logging.getLogger(__name__)
@@ -53,9 +53,13 @@ class Outcomes:
     def skip(self, lease: Lease, reason: str) -> None:
         skipped = self._crawl.run.skipped
         skipped[reason] = skipped.get(reason, 0) + 1
-        if reason != "redirected":
-            self._note_failure(lease, reason)
+        self._note_failure(lease, reason)
         self.settle(lease, reason)
+
+    def redirected(self, lease: Lease, *, for_good: bool) -> None:
+        skipped = self._crawl.run.skipped
+        skipped[MOVED] = skipped.get(MOVED, 0) + 1
+        self.settle(lease, MOVED if for_good else SENT_AWAY)
 
     def fail(self, lease: Lease, reason: str, *, retry: bool) -> None:
         crawl, attempts = self._crawl, lease.attempts + 1
@@ -88,8 +92,9 @@ class Outcomes:
         if len(self._chains) > _REMEMBERED_CHAINS:
             self._chains.popitem(last=False)
         if target in chain:
-            crawl.journal.batch.reopened.append(target)
+            crawl.journal.batch.returns.append(target)
         else:
+            crawl.journal.batch.targets.append(target)  # an earlier run's cookies are gone
             reason = f"{lead.reason or lead.source}; redirected from {lead.url}"[:500]
             crawl.add_due(
                 [Lead(target, lead.depth, lead.parent, source, lead.queue, lead.priority, reason)]

@@ -11,12 +11,13 @@ import contextlib
 import functools
 import os
 import socket
+import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from focused.errors import FocusedError
-from focused.store import Store
+from focused.store import Store, StoreError, store_errors
 from focused.text.times import timestamp
 
 KIND = "crawl"
@@ -39,6 +40,8 @@ class Roster:
         self.round, self.began = 1, ""  # the round, and when it began
         self._store, self._crawl, self._run = store, crawl, run
         self._budget, self._timeout = budget, timeout
+        self._patient_until = store.now() + timeout / 5  # the store may just have come back
+        self._left = threading.Event()
 
     def join(self, identity: list[str], *, alone: bool) -> View:
         """Begin or resume the crawl, or begin a refresh of one that is finished."""
@@ -59,11 +62,8 @@ class Roster:
                 self._reap(run)
         return self.sync(0, 0)
 
-    def sync(self, needed: int, stored: int, *, patient: bool = False) -> View:
-        """Show a sign of life, claim pages, and clear away dead workers.
-
-        After an outage every worker looks silent, so a `patient` one doesn't judge by silence.
-        """
+    def sync(self, needed: int, stored: int) -> View:
+        """Show a sign of life, claim pages, and clear away dead workers."""
 
         def edit(crawl: Any) -> Any:
             me = crawl["workers"].get(self._run)
@@ -74,13 +74,12 @@ class Roster:
             free = self._free(crawl)
             advance = (free - needed) // (4 * len(crawl["workers"]))
             claim = min(needed + max(0, min(advance, _LARGEST_ADVANCE)), max(free, me["claim"]))
-            me.update(claim=max(claim, 0), stored=stored, beat=self._store.now())
+            me.update(claim=max(claim, 0), stored=stored)
+            self._beat(me)
             return crawl
 
         crawl = self._change(edit)
-        dead = [
-            run for run, worker in self._others(crawl).items() if self._is_dead(worker, patient)
-        ]
+        dead = [run for run, worker in self._others(crawl).items() if self._is_dead(worker)]
         for run in dead:
             self._reap(run)
         if dead:
@@ -94,6 +93,21 @@ class Roster:
             reaped=bool(dead),
         )
 
+    def keep_beating(self) -> None:
+        """Show signs of life from a thread of its own, however long the store's thread is busy."""
+
+        def edit(crawl: Any) -> Any:
+            if me := crawl["workers"].get(self._run):
+                self._beat(me)
+            return crawl
+
+        def beat() -> None:
+            while not self._left.wait(self._timeout / 10):
+                with contextlib.suppress(StoreError), store_errors(self._store.location):
+                    self._change(edit)
+
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+
     def is_present(self, run: str) -> bool:
         return run in self._store.documents.get(KIND, self._crawl, "").value["workers"]
 
@@ -106,7 +120,14 @@ class Roster:
         self._change(lambda crawl: crawl | {"planned": self.round})
 
     def leave(self, *, finished: bool) -> None:
+        self._left.set()
         self._remove(self._run, finished=finished)
+
+    def _beat(self, me: dict[str, Any]) -> None:
+        now = self._store.now()
+        if now - me["beat"] > self._timeout / 2:  # after an outage every worker looks silent
+            self._patient_until = now + self._timeout
+        me["beat"] = now
 
     def _reap(self, run: str) -> None:
         self._store.runs.mark_killed(self._crawl, run)
@@ -133,10 +154,11 @@ class Roster:
         claimed = sum(worker["claim"] for worker in self._others(crawl).values())
         return int(self._budget - crawl["spent"] - claimed)
 
-    def _is_dead(self, worker: dict[str, Any], patient: bool) -> bool:
+    def _is_dead(self, worker: dict[str, Any]) -> bool:
         if worker["machine"] == _machine() and not _is_running(worker["pid"]):
             return True
-        return not patient and self._store.now() - worker["beat"] > self._timeout
+        now = self._store.now()
+        return bool(now > self._patient_until and now - worker["beat"] > self._timeout)
 
 
 def stored_identity(store: Store, crawl: str) -> list[str] | None:

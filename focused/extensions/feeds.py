@@ -39,13 +39,16 @@ class Feeds(FeedExporter):
         """Write the records that earlier runs of this round stored."""
         if not self._replays:
             return
-        pages, crawl = spider.store.pages, spider.run.crawl
+        pages, crawl, round_ = spider.store.pages, spider.run.crawl, spider.run.round
 
         def stored_urls() -> list[str]:
-            return [page["url"] for page in pages.find(crawl=crawl) if page["fetched_at"] >= since]
+            # By the frontier, since a page whose lease a kill left open is fetched again.
+            return [one.url for one in spider.store.frontier.fetched(crawl) if one.round == round_]
 
         for url in await spider.keeper.call(stored_urls):
-            self.item_scraped(await spider.keeper.call(pages.get, crawl, url), spider)
+            record = await spider.keeper.call(pages.get, crawl, url)
+            if record and record["fetched_at"] >= since:
+                self.item_scraped(record, spider)
 
     def _check_storage(self) -> None:
         if any(

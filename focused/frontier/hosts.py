@@ -7,6 +7,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+RETRY_AFTER_TOO_LONG = "Retry-After too long"
+
+_LONGEST_PAUSE = 7 * 86_400
 _LONGEST_BACKOFF = 64  # times the first
 _WORTH_WAITING = 1.0
 
@@ -34,6 +37,7 @@ class HostPace:
         self._clock = clock
         self._hosts: dict[str, _Host] = {}
         self._latest = 0.0
+        self._pauses: dict[str, float] = {}
 
     def wait(self, host: str) -> float:
         """Seconds until the host may be asked."""
@@ -48,6 +52,10 @@ class HostPace:
     def is_failing(self, host: str) -> bool:
         known = self._hosts.get(host)
         return bool(known and known.failures)
+
+    def is_put_off(self, host: str) -> bool:
+        """Whether it waits for another reason than its usual Crawl-delay."""
+        return self.is_failing(host) or self.wait(host) > self.crawl_delay(host)
 
     def is_troubled(self) -> bool:
         """Whether some host is put off for longer than is worth waiting for."""
@@ -86,9 +94,15 @@ class HostPace:
         backoff = self._backoff * min(2 ** (strikes - 1), _LONGEST_BACKOFF)
         self.hold(host, max(known.crawl_delay, min(backoff, self._max_wait)))
         if retry_after:
-            self.hold(host, retry_after, "Retry-After too long")
+            self.hold(host, retry_after, RETRY_AFTER_TOO_LONG)
+            self._pauses[host] = self._clock() + min(retry_after, _LONGEST_PAUSE)
         if strikes >= self._max_failures:
             self.drop(host, reason)
+
+    def take_pauses(self) -> dict[str, float]:
+        """The seconds that are left of each Retry-After since the last call."""
+        pauses, self._pauses = self._pauses, {}
+        return {host: end - self._clock() for host, end in pauses.items()}
 
     def _host(self, host: str) -> _Host:
         return self._hosts.setdefault(host, _Host())

@@ -26,15 +26,14 @@ _DATE_AT_END = re.compile(
     re.IGNORECASE,
 )
 _DATE_PARAMETER = re.compile(
-    r"(?:^|&)(?:[\w%-]*?(?:year|month|week|date)(?:%5d|\])?|day|ano|mes|dia|jahr|monat|mois|annee)="
+    r"(?:^|&)(?:(?:[\w%-]*?(?:[_-]|%5b)|cal|start|end|from|to|event)?(?:year|month|week|date)"
+    r"(?:%5d|\])?|day|ano|mes|dia|jahr|monat|mois|annee)="
     rf"[-\d]|={_YEAR}[-/]\d\d?(?:[-/]\d\d?)?(?:&|$)|(?:^|&)(?:y|yr)={_YEAR}(?:&|$)",
     re.IGNORECASE,
 )
 # Paging, ranges and lists of values never run out either, and name nothing new.
-_NO_SUBJECT = re.compile(
-    r"^(?:p|pg|pag\w*|seite|start|offset|from|to|skip|\w*(?:min|max|price)\w*)=|[,+]|%2C|%7C",
-    re.IGNORECASE,
-)
+_PAGING = re.compile(r"(?:p|pg|pag\w*|seite|start|offset|from|skip)=\d", re.IGNORECASE)
+_NO_SUBJECT = re.compile(r"^(?:to|\w*(?:min|max|price)\w*)=|[,+]|%2C|%7C", re.IGNORECASE)
 _CALENDAR = re.compile(r"/(?:[ck]alend\w*|cal|agenda)(?:\.\w+)?(?=[-/\d]*$)", re.IGNORECASE)
 
 
@@ -56,6 +55,24 @@ class _Family:
     barren: int = 0  # pages in a row that led nowhere new
     outside: set[int] = field(default_factory=set)
     offered: Counter[str] = field(default_factory=Counter)  # segments that extend a page's path
+    plainest: set[str] | None = None  # the fewest parameters that a page had, paging aside
+    fetched: set[str] = field(default_factory=set)  # parameters with their values
+    is_grid: bool = False  # a page offered several values for each of several parameters
+
+    def note(self, parameters: set[str], changes: set[str]) -> None:
+        chosen = {one for one in parameters if not _PAGING.match(one)}
+        if self.plainest is None or len(chosen) < len(self.plainest):
+            self.plainest = chosen
+        if len(self.fetched) < _REMEMBERED_LINKS:
+            self.fetched |= parameters
+        values = Counter(change.partition("=")[0] for change in _subjects(changes))
+        self.is_grid |= sum(count > 1 for count in values.values()) >= _FACETS
+
+    def may_be_document(self, parameters: set[str]) -> bool:
+        """Whether it is a later page of the unfiltered list, or names something not fetched."""
+        if {one for one in parameters if not _PAGING.match(one)} == self.plainest:
+            return True
+        return not self.is_grid and bool(_subjects(parameters - self.fetched))
 
 
 class Traps:
@@ -65,13 +82,14 @@ class Traps:
         self.spent: set[str] = set()
 
     def refusal(self, url: str, parent: str | None) -> str | None:
-        if not self.spent or parent is None:
+        if not (self.spent and self._patience) or parent is None:
             return None
         calendar = _calendar(url)
         if calendar in self.spent and calendar == _calendar(parent):
             return "trap: calendar"
         if _query_family(url) in self.spent and _changed_parameter(url, parent) is not None:
-            return "trap: faceted filter"
+            family = self._family(_query_family(url))
+            return None if family.may_be_document(_parameters(url)) else "trap: faceted filter"
         if _folder_family(url) in self.spent and _extension(url, parent):
             offered = self._families.get(_folder_family(url), _Family()).offered
             return "trap: faceted filter" if offered[_extension(url, parent)] > 1 else None
@@ -89,7 +107,8 @@ class Traps:
             return
         outside = [link for link in links if not link.startswith(path)]
         changes = {change for link in own if (change := _changed_parameter(link, url))}
-        if len(changes) >= _FACETS and not _is_pager(changes):
+        if len(changes) >= _FACETS:
+            self._family(_query_family(url)).note(_parameters(url), changes)
             self._judge(_query_family(url), outside + _subjects(changes))
         elif self._is_path_filter(url, own):
             family = _folder_family(url)
@@ -136,7 +155,8 @@ def _calendar(url: str) -> str | None:
 
 
 def _without_echo(url: str) -> str:
-    return url.partition("?")[0] if "%2F" in url or url.count("?") > 1 else url
+    address, _, query = url.partition("?")
+    return address if "/" in query or "%2f" in query.lower() else url
 
 
 def _query_family(url: str) -> str:
@@ -167,14 +187,11 @@ def _lengthens(parameter: str, others: set[str]) -> bool:
     return any(parameter.startswith((f"{other},", f"{other}%", f"{other}+")) for other in others)
 
 
-def _is_pager(changes: set[str]) -> bool:
-    pairs = [change.partition("=") for change in changes]
-    return len({name for name, _, _ in pairs}) == 1 and all(value.isdigit() for *_, value in pairs)
-
-
 def _subjects(changes: set[str]) -> list[str]:
     """Facets run out of values, while a parameter that names a document keeps giving new ones."""
-    return [change for change in changes if not _NO_SUBJECT.search(change)]
+    return [
+        change for change in changes if not (_PAGING.match(change) or _NO_SUBJECT.search(change))
+    ]
 
 
 def _extension(url: str, parent: str) -> str:

@@ -120,9 +120,7 @@ class RenderMiddleware:
         try:
             from focused.middlewares.browser import Chromium
         except ImportError:
-            raise InputError(
-                "FOCUSED_RENDER needs the extra: pip install 'focused[render]'"
-            ) from None
+            raise InputError("FOCUSED_RENDER needs the extra: pip install '.[render]'") from None
         settings = self._crawler.settings
         named = settings.get("FOCUSED_CHROMIUM") or os.environ.get("FOCUSED_CHROMIUM")
         path = next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None)

@@ -32,7 +32,7 @@ class Embedder:
             import onnxruntime
             import tokenizers
         except ImportError as error:
-            raise InputError("semantic needs its extra: pip install 'focused[semantic]'") from error
+            raise InputError("semantic needs its extra: pip install '.[semantic]'") from error
         if name.lower() in ("1", "true", "yes", "on", "default"):
             name = DEFAULT_MODEL
         model, tokenizer = _locate(name, _MODEL_FILES), _locate(name, ("tokenizer.json",))

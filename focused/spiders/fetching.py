@@ -22,13 +22,15 @@ if TYPE_CHECKING:
     from focused.spiders.topical import TopicalSpider
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_PERMANENT = frozenset({301, 308})
 _VALIDATORS = {
     "etag": ("ETag", "If-None-Match"),
     "modified": ("Last-Modified", "If-Modified-Since"),
 }
 _XML = frozenset({"text/xml", "application/xml", "application/rss+xml", "application/atom+xml"})
 _OWN_REDIRECTS = 2
-_ROBOTS_TAG = re.compile(r"(?:focused:|(?![\w-]+:))\s*(.*)")
+# A header that starts with another crawler's name is not for us.
+_ROBOTS_TAG = re.compile(r"(?:focused:|(?=max-|unavailable_after:)|(?![\w-]+:))\s*(.*)")
 
 Result = PageItem | Request | None
 
@@ -126,11 +128,11 @@ class Fetching:
             )
         elif refusal := self._outcomes.follow(lease, target):
             self._outcomes.fail(lease, refusal, retry=False)
-        elif _was_there(lease) and response.status in (301, 308):
+        elif _was_there(lease) and response.status in _PERMANENT:
             moved = blank_record(url, notes=[f"moved to {target}"])
             return self._item(lease, response.status, Analysis(moved))
         else:
-            self._outcomes.skip(lease, "redirected")
+            self._outcomes.redirected(lease, for_good=response.status in _PERMANENT)
         return None
 
     async def _unchanged(self, lease: Lease) -> Result:

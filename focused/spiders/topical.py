@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import dataclasses
 from collections.abc import AsyncIterator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -24,6 +25,7 @@ from focused.extensions.feeds import Feeds
 from focused.frontier.model import Lead
 from focused.items import PageItem
 from focused.scheduler import DownloaderSlots, wake_engine
+from focused.seeds import parse_seeds
 from focused.spiders.fetching import Fetching, Result
 from focused.spiders.setup import Setup
 from focused.spiders.topic import TopicSpider
@@ -50,6 +52,13 @@ class TopicalSpider(TopicSpider):
     _dispatching: asyncio.Task[None] | None = None
 
     @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        # The frontier has these limits itself, and a request that they drop never ends its lease.
+        for name in ("depth.DepthMiddleware", "urllength.UrlLengthMiddleware"):
+            settings["SPIDER_MIDDLEWARES"][f"scrapy.spidermiddlewares.{name}"] = None
+
+    @classmethod
     def check(cls, arguments: Any, settings: BaseSettings) -> None:
         super().check(arguments, settings)
         opening.check(arguments)
@@ -65,6 +74,10 @@ class TopicalSpider(TopicSpider):
                 f"the crawl {name!r} began with the query {began_with[0]!r} or another profile: "
                 "choose another name with -a crawl=NAME"
             )
+        if not arguments.seeds:
+            earlier = (run.arguments.get("seeds") for run in reversed(setup.store.runs.find(name)))
+            if seeds := next(filter(None, earlier), None):
+                setup.arguments = dataclasses.replace(arguments, seeds=parse_seeds(seeds))
         setup.run.budget = arguments.max_pages
         setup.alone = setup.store.lock_crawl(name)
         return setup

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from focused.frontier.model import Json, Lead
 
 STORED = "stored"  # the one outcome that spends the budget
+MOVED, SENT_AWAY = "redirected", "redirected for now"
 FIRST = 1e18  # the priority of a dead run's leases
 
 
@@ -78,6 +79,10 @@ class Frontier(ABC):
     @abstractmethod
     def make_due(self, crawl: str, round_: int, priorities: Sequence[tuple[str, float]]) -> None:
         """Make URLs due again that were done before this round."""
+
+    @abstractmethod
+    def reopen(self, crawl: str, urls: Collection[str], *, unless_run: str = "") -> int:
+        """Make due those of the URLs that redirected, unless that run saw it. Returns how many."""
 
     @abstractmethod
     def requeue(self, crawl: str, round_: int, keep: Collection[str]) -> None:

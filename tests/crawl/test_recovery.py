@@ -35,7 +35,7 @@ def assert_whole(web, crawler, budget):
 
 def test_thirty_kills_lose_no_page(web, any_crawler):
     pick, budget = random.Random(7), 900
-    command = {"seeds": web.endless(hosts=8, latency=0.02), "max_pages": budget, "crawl": "c"}
+    command = {"seeds": web.endless(hosts=8, latency=0.02), "max_pages": budget, "feed": "all.json"}
     unstored = set()
     for _ in range(KILLS):
         before = len(web.fetched())
@@ -57,7 +57,8 @@ def test_thirty_kills_lose_no_page(web, any_crawler):
             assert set(this_run[50:]).isdisjoint(unstored)
         unstored = set(web.fetched()) - {record["url"] for record in any_crawler.stored()}
         assert len(unstored) <= 50
-    any_crawler.crawl(**command)
+    feed = any_crawler.crawl(**command).feed
+    assert sorted(record["url"] for record in feed) == sorted(set(web.fetched()))
     assert_whole(web, any_crawler, budget)
     outcomes = [run.outcome for run in any_crawler.runs()]
     assert set(outcomes[:-1]) == {"killed"} and outcomes[-1] == "finished"

@@ -52,6 +52,16 @@ def test_a_finished_crawl_is_refreshed_by_conditional_requests(web, any_crawler)
     assert [run.round for run in any_crawler.runs()] == [1, 2]
 
 
+def test_a_page_that_sent_visitors_away_for_a_night_is_asked_again(web, any_crawler):
+    refresh = '<meta http-equiv="refresh" content="0; url=/plain">'
+    pages = {"/": page("Home", links=["/x"], head=refresh), "/plain": redirect("/")}
+    site = web.site(pages | {"/x": redirect("/closed"), "/closed": page("Closed")})
+    first = any_crawler.crawl(seeds=site.url)
+    assert sorted(record["title"] for record in first.feed) == ["Closed", "Home"]
+    site.pages["/x"] = page("Open", filler("x"))
+    assert changes(any_crawler.crawl(seeds=site.url))["/x"] == "new"
+
+
 def test_pages_that_change_most_come_first_and_the_rest_of_the_budget_is_new_ground(
     web, any_crawler
 ):

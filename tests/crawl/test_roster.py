@@ -41,9 +41,11 @@ def test_a_silent_worker_loses_its_hosts_and_its_claim(store, monkeypatch):
     theirs, ours = HostLeases(store, silent, "c", "silent"), HostLeases(store, alive, "c", "alive")
     silent.sync(100, 0)
     assert theirs.acquire(["a"]) == {"a"} and ours.acquire(["a", "b"]) == {"b"}
-    later = store.now() + 16
-    monkeypatch.setattr(store, "now", lambda: later)
-    assert not alive.sync(0, 0, patient=True).reaped
+    began = store.now()
+    for seconds in (60, 66, 72):  # an outage, after which the other gets its time to speak
+        monkeypatch.setattr(store, "now", lambda seconds=seconds: began + seconds)
+        assert not alive.sync(0, 0).reaped
+    monkeypatch.setattr(store, "now", lambda: began + 78)
     view = alive.sync(100, 0)
     assert (view.reaped, view.claim, ours.acquire(["a"])) == (True, 100, {"a"})
     with pytest.raises(FocusedError, match="others took over"):

@@ -105,6 +105,7 @@ def directory(path):
         numbered("/wiki?title=name{n}"),
         numbered("/view?lang=en&title=name{n}"),
         numbered("/doc.php?lang=en&p={n}"),
+        numbered("/people?candidate={n}"),
         numbered("/blog/2024/05/post-{n}"),
         ("/news/1900/01", archive),
         ("/find?q=x&page=0", directory),
@@ -112,6 +113,33 @@ def directory(path):
 )
 def test_a_large_useful_site_goes_on(start, links_of):
     assert walk(start, links_of, budget=400) == 400
+
+
+def test_a_finite_wiki_and_a_faceted_catalogue_are_crawled_whole():
+    def wiki(path):
+        titles = random.Random(path).sample(range(120), 16)
+        return [f"/index.php?lang=en&title=T{title}" for title in titles]
+
+    assert walk("/index.php?lang=en&title=T0", wiki) == 120
+    items = set()
+
+    def catalogue(path):
+        if path.startswith("/item/"):
+            items.add(path)
+            return []
+        chosen = dict(parse_qsl(path.partition("?")[2]))
+        number = int(chosen.get("page", 0))
+        first = number * 3 if chosen.keys() <= {"q", "page"} else 0
+        later = f"/find?{urlencode(chosen | {'page': min(number + 1, 19)})}"
+        return [*query_facets(path), later, *(f"/item/{first + n}" for n in range(3))]
+
+    assert walk("/find?q=dental", catalogue) < 60 + 20 + 48
+    assert len(items) == 60
+
+
+def test_a_calendar_that_passes_its_url_to_a_login_page_stops_too():
+    start, months = calendar("/events/{y}/{m:02}")
+    assert walk(start, lambda p: [] if "login" in p else [*months(p), f"/login?next={p}"]) <= 48
 
 
 def test_a_crawl_leaves_traps_that_match_its_query(web, crawler):

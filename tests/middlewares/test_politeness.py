@@ -46,7 +46,9 @@ def test_robots_rules_and_tags_are_obeyed(web, crawler):
         "/no/yes": page("Yes"),
         "/a": page("A", links=["/hidden"], head=tag.format("nofollow")),
         "/b": page("Secret dental clinic", links=["/shown"], head=tag.format("noindex")),
-        "/c": Reply(page("Secret", links=["/hidden"]), headers={"X-Robots-Tag": "none"}),
+        "/c": Reply(
+            page("Secret", links=["/hidden"]), headers={"X-Robots-Tag": "max-snippet:5, none"}
+        ),
     }
     site = web.site(pages, robots=rules)
     ended = crawler.crawl(seeds=site.url)
@@ -75,6 +77,14 @@ def test_crawl_delay_and_retry_after_each_slow_their_own_host(web, crawler):
     assert gaps(limited.page_hits)[0] >= 4
     assert free.hits[-1].began < delayed.hits[-1].began
     assert len(ended.feed) == 4 + 1 + 11 and {record["status"] for record in ended.feed} == {200}
+
+
+def test_a_long_retry_after_holds_no_budget_back_and_outlives_the_run(web, any_crawler):
+    limited = web.site({"/": Reply(status=429, headers={"Retry-After": "500"})})
+    seeds = f"{limited.url},{web.endless()}"
+    assert len(any_crawler.crawl(seeds=seeds, max_pages=10, crawl="c").feed) == 10
+    assert len(any_crawler.crawl(max_pages=12, crawl="c").feed) == 12
+    assert limited.paths == ["/"]
 
 
 def test_a_host_that_stops_answering_is_dropped_and_broken_urls_are_not_its_fault(web, crawler):
@@ -133,7 +143,8 @@ def test_redirects_end_unless_they_only_set_a_cookie(web, crawler):
         }[hit.path]
 
     site = web.site(answer)
-    assert set(crawler.crawl(seeds=site.url).by_path()) == {"/", "/gated", "/own"}
+    ended = crawler.crawl(seeds=site.url, settings={"DEPTH_LIMIT": 1})
+    assert sorted(record["title"] for record in ended.feed) == ["Gated", "Home", "Own"]
     assert len(site.paths) < 30
     assert crawler.runs()[0].failed == {"redirect loop": 3}
 

@@ -9,7 +9,17 @@ import orjson
 from pymongo import IndexModel, UpdateOne, WriteConcern
 
 from focused.frontier.model import Lead
-from focused.store.frontier import FIRST, STORED, Fetched, Finish, Frontier, Lease, row_key
+from focused.store.frontier import (
+    FIRST,
+    MOVED,
+    SENT_AWAY,
+    STORED,
+    Fetched,
+    Finish,
+    Frontier,
+    Lease,
+    row_key,
+)
 from focused.store.mongo.database import Database, write_all
 from focused.urls import host_of
 
@@ -103,6 +113,15 @@ class MongoFrontier(Frontier):
             for url, priority in priorities
         ]
         write_all(self._rows, writes)
+
+    def reopen(self, crawl: str, urls: Collection[str], *, unless_run: str = "") -> int:
+        redirected = {
+            "_id": {"$in": [row_key(crawl, url) for url in urls]},
+            "state": "done",
+            "outcome": {"$in": [MOVED, SENT_AWAY]},
+            "run": {"$ne": unless_run},
+        }
+        return self._rows.update_many(redirected, {"$set": {"state": "due"}}).modified_count
 
     def requeue(self, crawl: str, round_: int, keep: Collection[str]) -> None:
         given_up = {

@@ -6,7 +6,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from focused.frontier.model import Lead
-from focused.store.frontier import FIRST, STORED, Fetched, Finish, Frontier, Lease, row_key
+from focused.store.frontier import (
+    FIRST,
+    MOVED,
+    SENT_AWAY,
+    STORED,
+    Fetched,
+    Finish,
+    Frontier,
+    Lease,
+    row_key,
+)
 from focused.store.sqlite.database import Database, from_json, to_json
 from focused.urls import host_of
 
@@ -138,6 +148,13 @@ class SqliteFrontier(Frontier):
                 "WHERE key = ? AND state IN ('done', 'due') AND round < ?",
                 [(priority, row_key(crawl, url), round_) for url, priority in priorities],
             )
+
+    def reopen(self, crawl: str, urls: Collection[str], *, unless_run: str = "") -> int:
+        return self._db.executemany(
+            "UPDATE frontier SET state = 'due' "
+            "WHERE key = ? AND state = 'done' AND outcome IN (?, ?) AND run != ?",
+            [(row_key(crawl, url), MOVED, SENT_AWAY, unless_run) for url in urls],
+        ).rowcount
 
     def requeue(self, crawl: str, round_: int, keep: Collection[str]) -> None:
         self._db.execute(
