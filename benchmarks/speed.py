@@ -10,6 +10,7 @@ import uuid
 from datetime import datetime
 from pathlib import Path
 
+import pymongo
 from processes import UNPACED, Usage, crawl_command, measure, serving
 
 from focused.store import open_store
@@ -47,8 +48,8 @@ def first_request_seconds(folder: Path) -> float:
     return seconds
 
 
-def report_scale(seed: str, pages: int, folder: Path, mongo: str | None, small: float) -> None:
-    usage, location = focused_crawl(seed, pages, folder, mongo)
+def report_scale(seed: str, pages: int, folder: Path, small: float) -> None:
+    usage, location = focused_crawl(seed, pages, folder, None)
     with open_store(location) as store:
         queued = len(store.frontier.best(store.runs.find()[0].crawl, 100 * pages))
         times = sorted(datetime.fromisoformat(page["fetched_at"]) for page in store.pages.find())
@@ -59,24 +60,48 @@ def report_scale(seed: str, pages: int, folder: Path, mongo: str | None, small: 
     print(f"  {usage.megabytes:.0f} MB at the peak in all processes, {queued:,} URLs queued")
 
 
+def report_mongo(uri: str, pages: int, before: dict[str, int]) -> None:
+    with pymongo.MongoClient(uri) as client:
+        client.admin.command("fsync")
+        after, database = operations(uri), client.get_default_database()
+        each = {kind: round((after[kind] - before[kind]) / pages, 1) for kind in before}
+        print(f"  MongoDB operations a page: {each}")
+        for name in sorted(database.list_collection_names()):
+            size = database.command("collStats", name)
+            documents, kilobytes = size["count"] / pages, size["totalSize"] / pages / 1000
+            print(f"  {name}: {documents:.1f} documents and {kilobytes:.1f} KB on disk a page")
+
+
+def operations(uri: str) -> dict[str, int]:
+    with pymongo.MongoClient(uri) as client:
+        status = client.admin.command("serverStatus")
+    counts = {kind: status["opcounters"][kind] for kind in ("insert", "update", "query")}
+    return counts | {"round trips": status["network"]["numRequests"]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--scale", type=int, default=20_000, help="the long crawl; 0 for none")
-    parser.add_argument("--mongo", help="a mongodb:// server to use in place of SQLite")
+    parser.add_argument("--mongo", help="a mongodb:// server: measure what a crawl costs it")
     options = parser.parse_args()
     server = serving(options.shared / "tools" / "serve_pages.py")
     with server as seed, tempfile.TemporaryDirectory() as scratch:
         folder, pages = Path(scratch), options.pages
         focused_crawl(seed, 20, folder, options.mongo)  # warms the caches
         print(f"first request after {first_request_seconds(folder):.2f} s")
-        usage, _ = focused_crawl(seed, pages, folder, options.mongo)
+        before = operations(options.mongo) if options.mongo else {}
+        usage, location = focused_crawl(seed, pages, folder, options.mongo)
+        if options.mongo:
+            print(f"{pages / usage.seconds:.1f} pages a second")
+            report_mongo(location, pages, before)
+            return
         ours, plain = pages / usage.seconds, plain_crawl(seed, pages, folder)
         print(f"{pages:,} pages: {ours:.1f}/s, CrawlSpider {plain:.1f}/s: {ours / plain:.2f} times")
         print(f"  {usage.megabytes:.0f} MB at the peak in all processes", flush=True)
         if options.scale:
-            report_scale(seed, options.scale, folder, options.mongo, 1000 / ours)
+            report_scale(seed, options.scale, folder, 1000 / ours)
 
 
 if __name__ == "__main__":

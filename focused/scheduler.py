@@ -28,6 +28,9 @@ class FrontierScheduler(BaseScheduler):
         self._spider = spider  # type: ignore[assignment]
 
     def has_pending_requests(self) -> bool:
+        # The engine asks this only when nothing is being downloaded or processed.
+        if not self._continued:
+            self._spider.end_lost_leases()
         return bool(self._continued) or self._spider.is_crawling
 
     def enqueue_request(self, request: Request) -> bool:

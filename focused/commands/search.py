@@ -26,18 +26,18 @@ class Command(Base):
         super().add_options(parser)
         add = parser.add_argument
         add("--json", action="store_true", help="print what GET /api/search answers")
-        add("--page", type=int, default=1, metavar="N")
+        add("--page", type=int, default=1, metavar="N", help="which page of results")
         add("--per-page", type=int, default=10, metavar="N", help="by default 10; 100 at most")
         # This replaces Scrapy's --profile, which would run cProfile if its value were set.
         add("--profile", dest="who", metavar="TEXT", help="a profession, your own words or a file")
         parser.set_defaults(profile=None)
-        add("--crawl", metavar="NAME")
-        add("--domain")
-        add("--language", metavar="CODE")
-        add("--has-address", action="store_const", const=True)
-        add("--has-search-form", action="store_const", const=True)
+        add("--crawl", metavar="NAME", help="only this crawl's pages")
+        add("--domain", help="only this site's pages")
+        add("--language", metavar="CODE", help="only pages in this language, as pt")
+        add("--has-address", action="store_const", const=True, help="only pages with an address")
+        add("--has-search-form", action="store_const", const=True, help="only those with a search")
         add("--near", metavar="PLACE", help="a town, a postcode or lat,lon")
-        add("--radius-km", type=float, metavar="KM")
+        add("--radius-km", "--radius", type=float, metavar="KM", help="around --near")
         add("--history", action="store_true", help="list past searches")
         add("--clear-history", action="store_true", help="forget past searches")
         _pass_exclusions_through(parser)
@@ -72,7 +72,7 @@ class Command(Base):
             else:
                 answer, show = searcher.search(request), terminal.show_results
             if opts.json:
-                print(json.dumps(answer, indent=2))
+                print(json.dumps(answer, indent=2, ensure_ascii=False))
             else:
                 show(answer)
 

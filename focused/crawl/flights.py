@@ -59,6 +59,10 @@ class Flights:
         since = time.monotonic() - _PROMPT_SECONDS
         return [self.open[url] for url, began in self.unsettled.items() if began > since]
 
+    def overdue(self) -> list[Lease]:
+        since = time.monotonic() - _PROMPT_SECONDS
+        return [self.open[url] for url, began in self.unsettled.items() if began <= since]
+
     def wait(self, host: str) -> float:
         return max(self._pace.wait(host), self._downloader.delay_left(host))
 

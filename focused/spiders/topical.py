@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from scrapy import Request, signals
 from scrapy.http import Response
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from focused.crawl import opening
 from focused.crawl.arguments import Arguments
@@ -35,6 +35,16 @@ from focused.urls import site_of
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+# They act on a callback's links, which go to the frontier instead. And a request that they dropped
+# would never end its lease.
+_UNUSED_SPIDER_MIDDLEWARES = (
+    "depth.DepthMiddleware",
+    "httperror.HttpErrorMiddleware",
+    "metacopy.MetaCopyDetectionMiddleware",
+    "referer.RefererMiddleware",
+    "start.StartSpiderMiddleware",
+    "urllength.UrlLengthMiddleware",
+)
 _STORE_PIPELINE = "focused.pipelines.store.StorePipeline"
 
 
@@ -54,9 +64,11 @@ class TopicalSpider(TopicSpider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        # The frontier has these limits itself, and a request that they drop never ends its lease.
-        for name in ("depth.DepthMiddleware", "urllength.UrlLengthMiddleware"):
-            settings["SPIDER_MIDDLEWARES"][f"scrapy.spidermiddlewares.{name}"] = None
+        off = dict.fromkeys(f"scrapy.spidermiddlewares.{n}" for n in _UNUSED_SPIDER_MIDDLEWARES)
+        priority = max(
+            settings.getpriority("SPIDER_MIDDLEWARES") or 0, SETTINGS_PRIORITIES["spider"]
+        )
+        settings.set("SPIDER_MIDDLEWARES", settings.getdict("SPIDER_MIDDLEWARES") | off, priority)
 
     @classmethod
     def check(cls, arguments: Any, settings: BaseSettings) -> None:
@@ -120,6 +132,12 @@ class TopicalSpider(TopicSpider):
             except ValueError:
                 self.outcomes.skip(lease, "malformed URL")
         return None
+
+    def end_lost_leases(self) -> None:
+        """With the engine idle, an old lease without an outcome had its request or item dropped."""
+        if self._joined and not self.crawl.ready and not self.is_closing:
+            for lease in self.crawl.flights.overdue():
+                self.outcomes.skip(lease, "dropped by a middleware")
 
     async def parse(self, response: Response, **given: Any) -> Result:
         try:

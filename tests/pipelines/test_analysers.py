@@ -27,6 +27,12 @@ class Blocks(AnalyserPipeline):
             raise KeyError("blocks")
         record["blocks"] = {finding} if record["title"] == "unstorable" else finding
 
+class Swallow:
+    async def process_spider_output(self, response, result):
+        async for item in result:
+            if not response.url.endswith("/swallowed"):
+                yield item
+
 class Picky:
     def process_item(self, item):
         if item.page.title == "unwanted":
@@ -44,6 +50,13 @@ def test_a_record_that_cannot_be_filled_or_encoded_is_stored_with_its_error(web,
     errors = {page["url"].removeprefix(site.url): page["error"] for page in any_crawler.stored()}
     assert (errors["/fine"], errors["/unfillable"]) == (None, "Blocks: KeyError('blocks')")
     assert errors["/unstorable"].startswith("storing: ")
+
+
+def test_a_spider_middleware_that_swallows_a_page_does_not_hang_the_crawl(web, crawler):
+    site = web.site({"/": page("Home", links=["/swallowed"]), "/swallowed": page("Gone")})
+    (crawler.folder / "own.py").write_text(PIPELINES)
+    crawler.crawl(seeds=site.url, settings={"SPIDER_MIDDLEWARES": '{"own.Swallow": 500}'})
+    assert crawler.runs()[0].skipped == {"dropped by a middleware": 1}
 
 
 def test_a_page_that_crashes_or_hangs_an_analyser_is_stored_with_its_error(web, crawler):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Mapping
 
 from focused.geo.markup.entities import MAX_ENTITIES
@@ -11,9 +12,12 @@ from focused.page import Page
 from focused.page.model import Element
 
 # Walking the tree costs far more than looking for the word in the page's source.
-_ITEM_PARTS = b"itemprop", "@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']"
-_RDFA_PARTS = b"streetAddress", "@property[contains(., 'streetAddress')]"
-_CARD_PARTS = b"street-address", "@class[contains(., 'street-address')]"
+_ITEM_PARTS = (
+    re.compile(rb"""itemprop\s*=\s*["']?(?:streetAddress|address|telephone)"""),
+    "@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']",
+)
+_RDFA_PARTS = re.compile(rb"streetAddress"), "@property[contains(., 'streetAddress')]"
+_CARD_PARTS = re.compile(rb"street-address"), "@class[contains(., 'street-address')]"
 _ITEM_PROPERTIES = frozenset(
     """name legalName address streetAddress addressLocality addressRegion postalCode addressCountry
     telephone geo latitude longitude hasMap""".split()  # noqa: SIM905
@@ -100,9 +104,9 @@ _MICRODATA = ("itemscope", "itemtype", "itemprop")
 _RDFA = ("typeof", "typeof", "property")
 
 
-def _select(parts: tuple[bytes, str], page: Page) -> list[Element]:
+def _select(parts: tuple[re.Pattern[bytes], str], page: Page) -> list[Element]:
     word, attribute = parts
-    if word not in page.source:
+    if not word.search(page.source):
         return []
     found: list[Element] = page.root.xpath(f"descendant::*/{attribute}/..")
     return found[: 3 * MAX_ENTITIES]
