@@ -2,6 +2,7 @@
 
 import argparse
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -48,6 +49,19 @@ def first_request_seconds(folder: Path) -> float:
     return seconds
 
 
+def report_ratio(seed: str, pages: int, folder: Path, rounds: int) -> float:
+    """The two take turns, since a shared machine's speed drifts. Returns our pages a second."""
+    rates = []
+    for _ in range(rounds):
+        usage, _ = focused_crawl(seed, pages, folder, None)
+        rates.append((pages / usage.seconds, plain_crawl(seed, pages, folder)))
+        print("  {:.1f}/s, CrawlSpider {:.1f}/s;".format(*rates[-1]), end=" ")
+        print(f"{usage.megabytes:.0f} MB at the peak in all our processes", flush=True)
+    ours, plain = map(statistics.mean, zip(*rates, strict=True))
+    print(f"{pages:,} pages: {ours:.1f}/s, CrawlSpider {plain:.1f}/s: {ours / plain:.2f} times")
+    return ours
+
+
 def report_scale(seed: str, pages: int, folder: Path, small: float) -> None:
     usage, location = focused_crawl(seed, pages, folder, None)
     with open_store(location) as store:
@@ -83,6 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--pages", type=int, default=2000)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scale", type=int, default=20_000, help="the long crawl; 0 for none")
     parser.add_argument("--mongo", help="a mongodb:// server: measure what a crawl costs it")
     options = parser.parse_args()
@@ -91,15 +106,13 @@ def main() -> None:
         folder, pages = Path(scratch), options.pages
         focused_crawl(seed, 20, folder, options.mongo)  # warms the caches
         print(f"first request after {first_request_seconds(folder):.2f} s")
-        before = operations(options.mongo) if options.mongo else {}
-        usage, location = focused_crawl(seed, pages, folder, options.mongo)
         if options.mongo:
+            before = operations(options.mongo)
+            usage, location = focused_crawl(seed, pages, folder, options.mongo)
             print(f"{pages / usage.seconds:.1f} pages a second")
             report_mongo(location, pages, before)
             return
-        ours, plain = pages / usage.seconds, plain_crawl(seed, pages, folder)
-        print(f"{pages:,} pages: {ours:.1f}/s, CrawlSpider {plain:.1f}/s: {ours / plain:.2f} times")
-        print(f"  {usage.megabytes:.0f} MB at the peak in all processes", flush=True)
+        ours = report_ratio(seed, pages, folder, options.rounds)
         if options.scale:
             report_scale(seed, options.scale, folder, 1000 / ours)
 

@@ -17,9 +17,10 @@ from focused.analysis.result import Analysis
 from focused.errors import FocusedError, InputError
 
 _PIPE_BYTES = 1 << 19  # most pages go in one write
-# A tree is tens of thousands of small blocks. Keeping them for the next page saves a tenth.
+# A tree is tens of thousands of small blocks. If they merge when freed, the next tree lies in one
+# piece of memory, which saves a tenth of the analysis.
 _MALLOC_TUNING = (
-    "glibc.malloc.tcache_count=4000:glibc.malloc.trim_threshold=16777216"
+    "glibc.malloc.mxfast=0:glibc.malloc.tcache_count=0:glibc.malloc.trim_threshold=16777216"
     ":glibc.malloc.mmap_threshold=4194304"
 )
 
@@ -71,6 +72,10 @@ class AnalysisPool:
         task = asyncio.create_task(self._start_worker())
         self._starting.add(task)
         task.add_done_callback(self._starting.discard)
+
+    def start_all(self) -> None:
+        while self._count < max(self._size, 1):
+            self.start()
 
     async def analyse(self, body: bytes, url: str | None, content_type: str | None) -> Analysis:
         """Never fails for the page's sake: after a crash it is read again without the analysers."""

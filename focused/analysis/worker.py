@@ -30,6 +30,9 @@ _NOWHERE = os.open(os.devnull, os.O_WRONLY)
 
 def main() -> None:
     _tie_to_parent()
+    with contextlib.suppress(AttributeError, OSError):
+        # Otherwise a worker that is handed a page takes the core from the crawl that feeds it.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not reach the replies
     with contextlib.suppress(EOFError, BrokenPipeError):

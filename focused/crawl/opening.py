@@ -42,6 +42,7 @@ def make_learning(
         max_site_pages=arguments.max_site_pages,
     )
     strategy = make_strategy(arguments.strategy, topic, goal=arguments.goal, near=_area(arguments))
+    strategy.expect(arguments.max_pages)
     kind = " ".join(filter(None, (arguments.strategy, arguments.semantic)))
     return Learning(strategy, admission, Traps(limits.trap_patience), kind)
 

@@ -56,6 +56,9 @@ class Strategy(ABC):
     def width(self) -> int:
         """The most pages that should be picked and not yet observed."""
 
+    def expect(self, budget: int) -> None:  # noqa: B027
+        """Hear how many pages the crawl may fetch."""
+
     @abstractmethod
     def teach(self, digest: Json, relevant: bool) -> None:
         """Learn from the user's example, counterexample or mark."""

@@ -18,7 +18,7 @@ from focused.crawl.arguments import Arguments
 from focused.crawl.keeper import Keeper
 from focused.errors import FocusedError
 from focused.frontier.hosts import HostPace
-from focused.spiders.setup import Setup, check_settings, prepare
+from focused.spiders.setup import Setup, check_settings, prepare, turn_off
 from focused.text.times import timestamp
 from focused.urls.addresses import AddressRules
 
@@ -54,6 +54,12 @@ class FocusedSpider(Spider):
         self.error: FocusedError | None = None
         self._stop_reason: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        if not settings.getbool("REMOTE_CONTROL_ENABLED"):  # only to import it takes 0.1 s
+            turn_off(settings, "EXTENSIONS", ["scrapy.extensions.remote_control.RemoteControl"])
 
     @classmethod
     def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:

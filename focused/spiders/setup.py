@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from focused import settings as defaults
 from focused.errors import InputError
@@ -100,3 +100,9 @@ def _check_page_limits(settings: BaseSettings) -> None:
         pass
     names = ", ".join(PageLimits.__dataclass_fields__)
     raise InputError(f"FOCUSED_PAGE_LIMITS must be a JSON object of positive numbers for {names}")
+
+
+def turn_off(settings: BaseSettings, name: str, components: list[str]) -> None:
+    """Drop components from a setting, even if the user gave that setting on the command line."""
+    priority = max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["spider"])
+    settings.set(name, settings.getdict(name) | dict.fromkeys(components), priority)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from scrapy import Request, signals
 from scrapy.http import Response
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.settings import BaseSettings
 
 from focused.crawl import opening
 from focused.crawl.arguments import Arguments
@@ -27,7 +27,7 @@ from focused.items import PageItem
 from focused.scheduler import DownloaderSlots, wake_engine
 from focused.seeds import parse_seeds
 from focused.spiders.fetching import Fetching, Result
-from focused.spiders.setup import Setup
+from focused.spiders.setup import Setup, turn_off
 from focused.spiders.topic import TopicSpider
 from focused.store.frontier import Lease
 from focused.urls import site_of
@@ -41,11 +41,11 @@ _UNUSED_SPIDER_MIDDLEWARES = (
     "depth.DepthMiddleware",
     "httperror.HttpErrorMiddleware",
     "metacopy.MetaCopyDetectionMiddleware",
-    "referer.RefererMiddleware",
     "start.StartSpiderMiddleware",
     "urllength.UrlLengthMiddleware",
 )
 _STORE_PIPELINE = "focused.pipelines.store.StorePipeline"
+_LONG_CRAWL = 1500  # pages: it soon needs every worker
 
 
 class TopicalSpider(TopicSpider):
@@ -64,11 +64,8 @@ class TopicalSpider(TopicSpider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        off = dict.fromkeys(f"scrapy.spidermiddlewares.{n}" for n in _UNUSED_SPIDER_MIDDLEWARES)
-        priority = max(
-            settings.getpriority("SPIDER_MIDDLEWARES") or 0, SETTINGS_PRIORITIES["spider"]
-        )
-        settings.set("SPIDER_MIDDLEWARES", settings.getdict("SPIDER_MIDDLEWARES") | off, priority)
+        unused = [f"scrapy.spidermiddlewares.{name}" for name in _UNUSED_SPIDER_MIDDLEWARES]
+        turn_off(settings, "SPIDER_MIDDLEWARES", unused)
 
     @classmethod
     def check(cls, arguments: Any, settings: BaseSettings) -> None:
@@ -97,7 +94,10 @@ class TopicalSpider(TopicSpider):
     async def begin(self) -> None:
         arguments, settings = self.arguments, self.settings
         self.highlights = Highlights()
-        self.pool.start()
+        if arguments.max_pages >= _LONG_CRAWL:
+            self.pool.start_all()
+        else:
+            self.pool.start()
         self.address_rules.add_seeds(arguments.examples.urls + arguments.counterexamples.urls)
         limits = _limits(settings)
         learning = opening.make_learning(

@@ -16,8 +16,8 @@ KILLS = 30
 
 
 def children_of(process):
-    tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [pid for task in tasks for pid in task.read_text().split()]
+    # The main thread starts the workers. Other threads may end while they are being read.
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
 
 
 def is_gone(pid):
@@ -25,6 +25,13 @@ def is_gone(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
     except OSError:
         return True
+
+
+def finished_urls(crawler):
+    """On MongoDB a kill may fall between a batch's records and the end of their leases."""
+    with open_store(crawler.store_location) as store:
+        crawls = {run.crawl for run in store.runs.find()}
+        return {page.url for crawl in crawls for page in store.frontier.fetched(crawl)}
 
 
 def assert_whole(web, crawler, budget):
@@ -36,7 +43,7 @@ def assert_whole(web, crawler, budget):
 def test_thirty_kills_lose_no_page(web, any_crawler):
     pick, budget = random.Random(7), 900
     command = {"seeds": web.endless(hosts=8, latency=0.02), "max_pages": budget, "feed": "all.json"}
-    unstored = set()
+    unfinished = set()
     for _ in range(KILLS):
         before = len(web.fetched())
         process = any_crawler.start(**command)
@@ -51,12 +58,14 @@ def test_thirty_kills_lose_no_page(web, any_crawler):
         process.communicate()
         wait_until(lambda workers=workers: all(map(is_gone, workers)), "the workers' end", 20)
         earlier, this_run = set(web.fetched()[:before]), web.fetched()[before:]
-        assert earlier & set(this_run) <= unstored
-        if unstored and this_run:
+        assert earlier & set(this_run) <= unfinished
+        if unfinished and this_run:
             # Leases that were granted and never sent are due too, and requests leave in parallel.
-            assert set(this_run[50:]).isdisjoint(unstored)
-        unstored = set(web.fetched()) - {record["url"] for record in any_crawler.stored()}
-        assert len(unstored) <= 50
+            assert set(this_run[50:]).isdisjoint(unfinished)
+        finished = finished_urls(any_crawler)
+        assert finished <= {record["url"] for record in any_crawler.stored()}
+        unfinished = set(web.fetched()) - finished
+        assert len(unfinished) <= 50
     feed = any_crawler.crawl(**command).feed
     assert sorted(record["url"] for record in feed) == sorted(set(web.fetched()))
     assert_whole(web, any_crawler, budget)

@@ -213,6 +213,30 @@ def test_widens_even_if_nothing_is_relevant():
     assert crawl.strategy.width() == 3
 
 
+def test_only_a_large_budget_starts_wide():
+    widths = []
+    for budget in (200, 1000, 2000, 10**8):
+        strategy = Crawl({}).strategy
+        strategy.expect(budget)
+        widths.append(strategy.width())
+    assert widths == [1, 1, 7, 8]
+
+
+def test_with_leads_enough_a_duplicates_links_wait_in_the_store_unless_one_matches():
+    hub = [(f"http://a.test/{n}", f"page {n}") for n in range(1200)]
+    pages = {
+        "http://a.test/": dental(0, hub),
+        "http://a.test/copy": other(1, [("http://a.test/cake", "cake"), hub[0]]),
+        "http://a.test/print": other(1, [("http://a.test/x", "dental clinic")]),
+    }
+    crawl = Crawl(pages, facts={url: {"duplicate": True} for url in list(pages)[1:]})
+    crawl.visit("http://a.test/")
+    (lead,) = crawl.visit("http://a.test/copy").leads
+    assert (lead.url, lead.queue, len(crawl.strategy)) == ("http://a.test/cake", "low", 1200)
+    crawl.visit("http://a.test/print")
+    assert len(crawl.strategy) == 1201
+
+
 def test_off_topic_pages_of_a_relevant_site_are_not_relevant():
     footer = "<footer>Smile Ltd, open every weekday, free parking, all cards accepted</footer>"
     pages = {f"http://a.test/{n}": dental(n, extra=footer) for n in range(6)}

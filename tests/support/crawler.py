@@ -62,6 +62,7 @@ class Crawler:
     def crawl(self, *args, **options):
         ended = self.attempt(*args, **options)
         assert ended.status == 0 and "Traceback" not in ended.errors, ended.errors
+        assert "Middleware found no" not in ended.errors and "Deprecat" not in ended.errors
         return ended
 
     def stored(self):

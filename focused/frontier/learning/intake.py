@@ -9,12 +9,15 @@ import numpy as np
 from focused.frontier.learning.graph import DROPPED, FETCHED, NO_PAGE, OPEN, PICKED, Graph
 from focused.frontier.learning.menus import Menus
 from focused.frontier.learning.picking import HIGH, Picker
-from focused.frontier.model import Lead
+from focused.frontier.model import Lead, Visit
 from focused.frontier.window import SEED_PRIORITY
 from focused.relevance.digest import Digest
 from focused.relevance.vocabulary import Array
 from focused.urls import site_of
 
+UNRANKED_CHANCE = 0.002
+
+_ENOUGH_LEADS = 1000
 _MAX_REWRITTEN = 100
 _MAX_LEARNED_CUES = 200
 
@@ -58,6 +61,20 @@ class Intake:
         children = children[is_known]
         nodes["status"][children[nodes["status"][children] == DROPPED]] = OPEN
         return children[nodes["status"][children] == OPEN], new, added
+
+    def spare_leads(self, duplicate: Visit, digest: Digest) -> list[Lead] | None:
+        """A duplicate's links for the store alone, or None if the graph should have them."""
+        graph, nodes = self._graph, self._graph.nodes
+        if digest.links["name_match"].any() or (self._goal and digest.links[self._goal].any()):
+            return None
+        better = (nodes["status"] == OPEN) & (nodes["chance"] >= UNRANKED_CHANCE)
+        if np.count_nonzero(better) < _ENOUGH_LEADS:
+            return None
+        return [
+            Lead(url, duplicate.depth + 1, duplicate.url, "link", "low", UNRANKED_CHANCE / 2)
+            for url in digest.urls
+            if url not in graph.index
+        ]
 
     def learn_cue(self, page: int) -> None:
         anchor = self._graph.nodes["anchor"][page]

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from focused.frontier.learning.graph import DROPPED, FETCHED, NO_PAGE, OPEN, PICKED, Graph
-from focused.frontier.learning.intake import Intake
+from focused.frontier.learning.intake import UNRANKED_CHANCE, Intake
 from focused.frontier.learning.links import LinkModel
 from focused.frontier.learning.pages import PageModel
 from focused.frontier.learning.picking import HIGH, Picker
 from focused.frontier.learning.reasons import reason
+from focused.frontier.learning.tempo import Tempo
 from focused.frontier.learning.weights import Weights, shipped
 from focused.frontier.model import Json, Lead, Verdict, Visit
 from focused.frontier.sites import Sites
@@ -24,12 +25,8 @@ from focused.relevance.vocabulary import Array
 from focused.urls import site_of
 
 STATE_FORMAT = 1
-MAX_WIDTH = 16
 
-_SETTLED_PAGES = 300
-_MAX_PAGES_BETWEEN_FITS = 128
 _MAX_UNRANKED_PAGES = 12
-_UNRANKED_CHANCE = 0.002
 _SOURCE_CHANCE = {"seed": SEED_PRIORITY, "store": 0.6, "search": 0.5}
 _HEAT_KEPT = 0.6  # at each step away from a relevant page
 _WITHOUT_GOAL = 0.8
@@ -55,7 +52,7 @@ class Learner(Strategy):
         self.link_model = LinkModel(self.graph, self.page_model, weights, meaning)
         self._picker = Picker(self.graph, sites, clock)
         self._intake = Intake(self.graph, self._picker, sites.goal)
-        self._observed = self._fitted_at = 0
+        self._tempo = Tempo()
         self._unranked: list[int] = []  # the first link of each page that waits to be ranked
         self._is_taught = False  # since the last fit
         self._language: str | None = None
@@ -91,20 +88,9 @@ class Learner(Strategy):
         page = self._intake.node(visit.url, depth=visit.depth)
         expected = float(nodes["chance"][page]) if 0 < nodes["chance"][page] <= 1 else None
         self._note_page(page, visit, digest)
-        leads, new, added = self._intake.take_links(
-            page, digest, depth=visit.depth + 1, parent=visit.url
-        )
-        self._observed += 1
-        # A young model changes with every page; an old one can wait, which bounds the cost.
-        if self._observed - self._fitted_at > self._pages_between_fits():
-            leads = self._fit()
-        else:
-            self._unranked.append(added.start)
-            if self._can_wait(page, digest):
-                nodes["chance"][new] = _UNRANKED_CHANCE * (0.5 if visit.duplicate else 1)
-                leads = new
-            else:
-                leads = np.union1d(leads, self._rank_latest())
+        self._tempo.observed += 1
+        spare = self._intake.spare_leads(visit, digest) if visit.duplicate else None
+        rows = self._take_links(page, visit, digest) if spare is None else None
         score = self._score(visit, digest)
         site = self._sites.get(site_of(visit.url))
         if (
@@ -116,9 +102,9 @@ class Learner(Strategy):
         score, relevant = self._sites.placed(score, visit), score >= RELEVANT
         self._sites.record(visit, score * digest.match.fit**2, expected)
         self._picker.changed([site_of(visit.url)])
-        written = self._intake.leads(np.union1d(new, self._intake.moved(leads)))
+        written = [] if rows is None else self._intake.leads(rows)
         self._trim()
-        return Verdict(round(score, 4), relevant, written)
+        return Verdict(round(score, 4), relevant, spare or written)
 
     def pick(
         self, count: int, is_ready: Callable[[str], bool], *, patient: bool = True
@@ -149,7 +135,10 @@ class Learner(Strategy):
         return int(np.count_nonzero(self.graph.nodes["status"] == OPEN))
 
     def width(self) -> int:
-        return min(MAX_WIDTH, 1 + self._observed // 40)
+        return self._tempo.width()
+
+    def expect(self, budget: int) -> None:
+        self._tempo.expect(budget)
 
     def teach(self, digest: Json, relevant: bool) -> None:
         self.page_model.add(NO_PAGE, Digest(digest), taught=1 if relevant else -1)
@@ -161,7 +150,7 @@ class Learner(Strategy):
     def state(self) -> Json:
         return {
             "format": STATE_FORMAT,
-            "observed": self._observed,
+            "observed": self._tempo.observed,
             "language": self._language,
             "cues": self._intake.cues,
             "sites": self._sites.state(),
@@ -174,7 +163,7 @@ class Learner(Strategy):
         self._sites.load_state((state or {}).get("sites", []))
         if not state or state.get("format") != STATE_FORMAT:
             return
-        self._observed, self._language = state["observed"], state["language"]
+        self._tempo.observed, self._language = state["observed"], state["language"]
         self._intake.cues = list(state["cues"])
         self.page_model.load_state(state["pages"], self.graph.load_state(state["graph"]))
         self._is_taught = True
@@ -200,6 +189,21 @@ class Learner(Strategy):
         ):
             nodes[name][page] = figure
 
+    def _take_links(self, page: int, visit: Visit, digest: Digest) -> Array:
+        """Returns the leads that the store should hear of: the new ones, and those that moved."""
+        leads, new, added = self._intake.take_links(
+            page, digest, depth=visit.depth + 1, parent=visit.url
+        )
+        if self._tempo.is_fit_due():
+            leads = self._fit()
+        else:
+            self._unranked.append(added.start)
+            if self._can_wait(page, digest):
+                self.graph.nodes["chance"][new] = UNRANKED_CHANCE * (0.5 if visit.duplicate else 1)
+                return new
+            leads = self._rank_latest()
+        return np.union1d(new, self._intake.moved(leads))
+
     def _score(self, visit: Visit, digest: Digest) -> float:
         score = digest.match.score
         if len(digest.terms) and not visit.duplicate:
@@ -210,13 +214,9 @@ class Learner(Strategy):
             score = max(score, site.found / max(site.pages, 1))
         return score
 
-    def _pages_between_fits(self) -> int:
-        later = max(0, self._observed - _SETTLED_PAGES)
-        return min(self._observed // 35 + later // 12, _MAX_PAGES_BETWEEN_FITS)
-
     def _can_wait(self, page: int, digest: Digest) -> bool:
         """Ranking costs much the same for one page's links as for several, so dull pages queue."""
-        if self._observed <= _SETTLED_PAGES or len(self._unranked) >= _MAX_UNRANKED_PAGES:
+        if not self._tempo.is_settled() or len(self._unranked) >= _MAX_UNRANKED_PAGES:
             return False
         is_dull = self.graph.nodes["value"][page] < HIGH and not digest.links["name_match"].any()
         return bool(is_dull) and not self.graph.is_full()
@@ -225,7 +225,7 @@ class Learner(Strategy):
         """Rank the open leads of the links that have not been weighed. Returns those leads."""
         rows = slice(self._unranked[0], len(self.graph.links))
         self._unranked.clear()
-        leads = np.unique(self.graph.links["child"][rows])
+        leads: Array = np.unique(self.graph.links["child"][rows])
         leads = leads[self.graph.nodes["status"][leads] == OPEN]
         self.link_model.weigh(rows)
         self.link_model.rank(leads)
@@ -240,7 +240,8 @@ class Learner(Strategy):
         nodes, pages = self.graph.nodes, self.page_model.pages
         for _ in range(2 if self._is_taught else 1):  # each fit starts from the last one's result
             self.page_model.refit()
-        self._fitted_at, self._is_taught = self._observed, False
+        self._tempo.note_fit()
+        self._is_taught = False
         nodes["value"][pages["node"]] = pages["value"] * pages["worth"]
         nodes["value"][NO_PAGE] = 0
         self.link_model.refit()
