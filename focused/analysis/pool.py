@@ -21,7 +21,7 @@ _PIPE_BYTES = 1 << 19  # most pages go in one write
 # piece of memory, which saves a tenth of the analysis.
 _MALLOC_TUNING = (
     "glibc.malloc.mxfast=0:glibc.malloc.tcache_count=0:glibc.malloc.trim_threshold=16777216"
-    ":glibc.malloc.mmap_threshold=4194304"
+    ":glibc.malloc.mmap_threshold=4194304:glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304"
 )
 
 

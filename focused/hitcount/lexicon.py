@@ -14,6 +14,7 @@ from importlib import resources
 from typing import NamedTuple
 
 from focused.text import fold
+from focused.text.memo import Memo
 
 # Scripts whose clue words are sought inside a run: Devanagari, Thai, kana, Han and Hangul.
 UNSPACED = "\u0900-\u0963\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
@@ -57,7 +58,7 @@ class Lexicon:
             for roles in languages.values()
             for entry in ",".join(roles.get(role, "") for role in _SAID_IN_WORDS).split(",")
         ) - {""}
-        self.word = functools.lru_cache(maxsize=32_768)(self._word)
+        self.word = Memo(self._word, 32_768).__getitem__
 
     def _word(self, written: str) -> Clue:
         word = fold(written[:_LONGEST_WORD])

@@ -1,8 +1,10 @@
 import csv
 import gzip
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +52,14 @@ def test_every_page_passes_both_pipelines_and_matches_analyze(web, crawler):
     assert (records["/missing"]["status"], records["/missing"]["text"]) == (404, None)
     alone = focused.analyze(CLINIC.encode(), url=clinic["url"], country="BR")
     assert all(alone[name] == clinic[name] for name in ("text", "addresses", "phones", "site"))
+
+
+def test_a_finished_crawl_leaves_one_file_that_holds_it_all(web, crawler):
+    crawler.crawl(seeds=web.endless(), max_pages=10)
+    path = Path(crawler.store_location)
+    assert list(path.parent.glob(f"{path.name}*")) == [path]
+    with open_store(str(shutil.copy(path, path.with_name("copy.db")))) as copy:
+        assert copy.pages.count() == 10
 
 
 def test_scrapy_crawl_does_the_same_in_the_checkout(web, tmp_path):

@@ -202,7 +202,8 @@ class Learner(Strategy):
                 self.graph.nodes["chance"][new] = UNRANKED_CHANCE * (0.5 if visit.duplicate else 1)
                 return new
             leads = self._rank_latest()
-        return np.union1d(new, self._intake.moved(leads))
+        changed: Array = np.union1d(new, self._intake.moved(leads))
+        return changed
 
     def _score(self, visit: Visit, digest: Digest) -> float:
         score = digest.match.score

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from focused.geo.markup.entities import MAX_ENTITIES
 from focused.geo.markup.schema_org import Item
@@ -13,11 +13,11 @@ from focused.page.model import Element
 
 # Walking the tree costs far more than looking for the word in the page's source.
 _ITEM_PARTS = (
-    re.compile(rb"""itemprop\s*=\s*["']?(?:streetAddress|address|telephone)"""),
+    re.compile(rb"""itemprop\s*=\s*["']?(?:streetAddress|address|telephone)""").search,
     "@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']",
 )
-_RDFA_PARTS = re.compile(rb"streetAddress"), "@property[contains(., 'streetAddress')]"
-_CARD_PARTS = re.compile(rb"street-address"), "@class[contains(., 'street-address')]"
+_RDFA_PARTS = lambda source: b"streetAddress" in source, "@property[contains(., 'streetAddress')]"
+_CARD_PARTS = lambda source: b"street-address" in source, "@class[contains(., 'street-address')]"
 _ITEM_PROPERTIES = frozenset(
     """name legalName address streetAddress addressLocality addressRegion postalCode addressCountry
     telephone geo latitude longitude hasMap""".split()  # noqa: SIM905
@@ -104,9 +104,9 @@ _MICRODATA = ("itemscope", "itemtype", "itemprop")
 _RDFA = ("typeof", "typeof", "property")
 
 
-def _select(parts: tuple[re.Pattern[bytes], str], page: Page) -> list[Element]:
-    word, attribute = parts
-    if not word.search(page.source):
+def _select(parts: tuple[Callable[[bytes], object], str], page: Page) -> list[Element]:
+    may_hold, attribute = parts
+    if not may_hold(page.source):
         return []
     found: list[Element] = page.root.xpath(f"descendant::*/{attribute}/..")
     return found[: 3 * MAX_ENTITIES]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,14 @@ def from_json(text: str | None) -> Any:
     return None if text is None else orjson.loads(text)
 
 
+class _Holder:
+    """Closes a connection when its thread or the store ends. Alone, one waits for the collector."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        weakref.finalize(self, connection.close).atexit = False
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -29,8 +38,8 @@ class Database:
 
     @property
     def connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
-        if connection is None:
+        holder: _Holder | None = getattr(self._local, "holder", None)
+        if holder is None:
             connection = sqlite3.connect(
                 self.path, timeout=30, isolation_level=None, check_same_thread=False
             )
@@ -38,8 +47,8 @@ class Database:
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA cache_size = -48000")
             connection.execute("PRAGMA wal_autocheckpoint = 16000")
-            self._local.connection = connection
-        return connection
+            holder = self._local.holder = _Holder(connection)
+        return holder.connection
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)
@@ -63,7 +72,5 @@ class Database:
             raise
 
     def close(self) -> None:
-        # Dropping the thread-local storage closes the connections of the other threads.
-        if connection := getattr(self._local, "connection", None):
-            connection.close()
+        """Close every thread's connection. The last one folds the write-ahead log into the file."""
         self._local = threading.local()
