@@ -11,7 +11,7 @@ from focused.relevance import digest_page
 from focused.urls import canonical, host_of
 
 PORT = 8000
-PARTS = ("corpus", "test", "train")
+PARTS = ("corpus", "test", "train", "distant")
 
 
 @dataclass(frozen=True)

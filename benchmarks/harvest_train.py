@@ -22,12 +22,17 @@ from focused.relevance import Topic
 SNAPSHOTS = 20
 FIRST_PAGES = 20  # each gives a snapshot: the start decides much
 LOOK_AHEAD = 0.6
-# Before anything relevant is found: follow any trace of the query, else the most linked page.
+# Before anything relevant is found: follow any trace of the query, else well linked pages on new
+# ground. Without "fresh", a crawl stays among pages that all link each other.
 # Set by rule, since fitted weights wandered depth-first.
 BLIND = {
-    "bias": -4.6,
+    "bias": -5.2,
     "parents_good": 0.8,
-    "parents_bad": 0.45,
+    "parents_bad": 0.3,
+    "fresh": 1.5,
+    "listed": -0.7,
+    "early": 0.5,
+    "best_passage_match": 1.5,
     "any_match": 2.0,
     "heat": 0.5,
     "name_match": 3.5,
@@ -60,6 +65,7 @@ MAY_BE_NEGATIVE = {
 }
 # The corpus has no profiles, exclusions or duplicates, and the link model sets these by rule.
 NOT_FITTED = {"profile", "excluded", "original", "duplicated", "standing"}
+NOT_FITTED |= {"fresh", "best_passage_match"}  # they help only at the start
 
 
 def crawl(corpus, task, topic, weights, opaque, samples=None):
@@ -163,7 +169,7 @@ def main():
         harvests = [
             crawl(corpus, task, topics[task.name], shipped[kind], number % 2 == 0, samples)
             for task in corpus.tasks
-            if task.part != "test"
+            if task.part in ("corpus", "train")
         ]
         print(f"round {number + 1}: harvest {np.mean(harvests):.3f} on the training topics")
         shipped[kind] = fit_all(rounds[-3:])

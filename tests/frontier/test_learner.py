@@ -213,6 +213,22 @@ def test_widens_even_if_nothing_is_relevant():
     assert crawl.strategy.width() == 3
 
 
+def test_with_no_trace_of_the_query_it_leaves_pages_that_only_link_each_other():
+    clique = [(f"http://a.test/c{n}", f"land {n}") for n in range(60)]
+    pages = {url: other(url, clique) for url, _ in clique}
+    pages |= tree("http://a.test/t", other, 400, fan=12)
+    pages["http://a.test/"] = other(0, [*clique[:3], ("http://a.test/t0", "page 0")])
+    fetched = Crawl(pages).run(["http://a.test/"], 40)
+    assert sum("/c" in url for url in fetched) < 20
+
+
+def test_search_results_that_half_match_come_before_those_that_do_not():
+    strategy = Crawl({}).strategy
+    results = [("http://a.test/", "Garden"), ("http://b.test/", "Clinic")]
+    garden, clinic = strategy.offer_many(results, source="search", depth=0, parent=None)
+    assert clinic.priority > garden.priority >= 0.5
+
+
 def test_only_a_large_budget_starts_wide():
     widths = []
     for budget in (200, 1000, 2000, 10**8):

@@ -59,6 +59,7 @@ class Graph:
             match=np.float32,
             heat=np.float32,  # what is left of its ancestors' value
             degree=np.float32,
+            fresh=np.float32,  # the share of its links that no earlier page had
             duplicate=bool,
         )
         self.links = Table(
@@ -76,7 +77,7 @@ class Graph:
                 np.float32,
             ),
         )
-        self.nodes.add(1, url="", status=FETCHED, degree=30)
+        self.nodes.add(1, url="", status=FETCHED, degree=30, fresh=0.7)
         self.index: dict[str, int] = {}
         self.fetched: Recent[bool] = Recent()
 

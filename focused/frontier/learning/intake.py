@@ -48,6 +48,7 @@ class Intake:
         is_known = children >= 0
         is_news = is_known.copy()
         if page != NO_PAGE:
+            nodes["fresh"][page] = len(new) / (len(urls) + 1)
             self._picker.count_links(page, children[is_known])
             repeated = self._menus.repeated(site_of(nodes["url"][page]), urls, digest.anchors)
             nodes["repeated"][children[repeated & is_known]] = True

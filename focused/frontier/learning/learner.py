@@ -69,9 +69,12 @@ class Learner(Strategy):
         leads, _, added = self._intake.take_links(
             NO_PAGE, digest, depth=depth, parent=parent, source=source
         )
-        nodes["floor"][leads] = nodes["floor"][leads].clip(min=floor)
         self.link_model.weigh(added)
         self.link_model.rank(leads)
+        if floor:  # among the URLs of one source, their own words still decide
+            raised = floor + max(0.0, 1 - floor) * nodes["chance"][leads] / 2
+            nodes["floor"][leads] = np.maximum(nodes["floor"][leads], raised)
+            nodes["chance"][leads] = np.maximum(nodes["chance"][leads], raised)
         found = {lead.url: lead for lead in self._intake.leads(leads)}
         self._trim()
         return [found.get(url) or Lead(url, depth, parent, source) for url in digest.urls]
@@ -226,8 +229,8 @@ class Learner(Strategy):
         """Rank the open leads of the links that have not been weighed. Returns those leads."""
         rows = slice(self._unranked[0], len(self.graph.links))
         self._unranked.clear()
-        leads: Array = np.unique(self.graph.links["child"][rows])
-        leads = leads[self.graph.nodes["status"][leads] == OPEN]
+        linked = np.unique(self.graph.links["child"][rows])
+        leads: Array = linked[self.graph.nodes["status"][linked] == OPEN]
         self.link_model.weigh(rows)
         self.link_model.rank(leads)
         return leads

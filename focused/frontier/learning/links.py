@@ -150,6 +150,8 @@ class LinkModel:
             "best_match": best(nodes["match"][parent] * share),
             "heat": best(nodes["heat"][parent] * share),
             "parent_size": total(np.log(degree + 10) - 3.5) / (total(0 * share + 1) + 1e-3),
+            "fresh": total(nodes["fresh"][parent] * share) / count,
+            "best_passage_match": best(links["passage_match"][rows] * share),
             "name_match": best(links["name_match"][rows]),
             "best_context_match": best(links["context_match"][rows] * share),
             "early": best(share / (1 + links["offset"][rows] / 100)),
