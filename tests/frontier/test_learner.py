@@ -214,12 +214,14 @@ def test_widens_even_if_nothing_is_relevant():
 
 
 def test_with_no_trace_of_the_query_it_leaves_pages_that_only_link_each_other():
-    clique = [(f"http://a.test/c{n}", f"land {n}") for n in range(60)]
+    clique = [(f"http://land{n}.test/c", f"land {n}") for n in range(60)]
     pages = {url: other(url, clique) for url, _ in clique}
-    pages |= tree("http://a.test/t", other, 400, fan=12)
-    pages["http://a.test/"] = other(0, [*clique[:3], ("http://a.test/t0", "page 0")])
+    for n in range(400):
+        onward = [(f"http://open{12 * n + step}.test/", "more") for step in range(1, 13)]
+        pages[f"http://open{n}.test/"] = other(n, onward)
+    pages["http://a.test/"] = other(0, [*clique[:3], ("http://open0.test/", "more")])
     fetched = Crawl(pages).run(["http://a.test/"], 40)
-    assert sum("/c" in url for url in fetched) < 20
+    assert sum("land" in url for url in fetched) < 20
 
 
 def test_search_results_that_half_match_come_before_those_that_do_not():
