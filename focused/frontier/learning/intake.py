@@ -121,12 +121,14 @@ class Intake:
             chances = np.maximum(chances, self._picker.goal_chances(rows).clip(max=1))
         names = ("url", "depth", "parent", "source", "anchor", "cue")
         columns = (nodes[name][rows].tolist() for name in names)
+        # Few distinct priorities keep the writes to the store's index close together.
+        priorities = chances.astype(float).round(3).tolist()
         return [
             Lead(url, depth, parent or None, source or "link", "high", chance, None, [anchor, cue])
             if chance >= HIGH
             else Lead(url, depth, parent or None, source or "link", "low", chance)
             for url, depth, parent, source, anchor, cue, chance in zip(
-                *columns, chances.astype(float).round(5).tolist(), strict=True
+                *columns, priorities, strict=True
             )
         ]
 
