@@ -71,7 +71,7 @@ class Learning:
         history = note_change(record, lease.history, fingerprint_of(record) if is_there else None)
         history["seed"] = lead.source == "seed"
         if is_there:
-            self._compare(record, analysis.sketch, history)
+            self.compare(record, analysis.sketch, history)
         else:
             self._duplicates.forget(lead.url)
         label = self.marks.get(lead.url, _LABEL_OF_SOURCE.get(lead.source))
@@ -104,7 +104,8 @@ class Learning:
             self.traps.observe(visit.url, [link[0] for link in visit.digest["links"]])
         self.strategy.observe(visit)
 
-    def _compare(self, record: Record, sketch: str | None, history: History) -> None:
+    def compare(self, record: Record, sketch: str | None, history: History) -> None:
+        """Set the record's `duplicate_of`, and note in its history what a later run needs."""
         facts, fingerprint = facts_of(record), history["fingerprint"] or ""
         record["duplicate_of"] = self._duplicates.original_of(
             record["url"], fingerprint, facts, sketch, record["canonical_url"]

@@ -48,7 +48,10 @@ class Outcomes:
         past: History = lease.history
         if (mark := self._crawl.learning.marks.get(lease.lead.url)) is not None:
             record["relevant"] = mark
-        await self._write(lease, record, past | note_change(record, past, past["fingerprint"]))
+        history = past | note_change(record, past, past["fingerprint"])
+        if record["duplicate_of"]:  # its original may have changed or gone
+            self._crawl.learning.compare(record, past["sketch"], history)
+        await self._write(lease, record, history)
 
     def skip(self, lease: Lease, reason: str) -> None:
         skipped = self._crawl.run.skipped

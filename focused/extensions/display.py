@@ -62,4 +62,7 @@ def show_summary(spider: FocusedSpider, headline: str) -> None:
     console.print(
         plain(f"Stored in {' and '.join([spider.store.location, *feeds])}"), soft_wrap=True
     )
-    console.print("Next: focused serve, focused export, focused status")
+    following = "Next: focused serve, focused export, focused status"
+    if spider.settings["FOCUSED_STORE"] != "focused.db":
+        following += ", each with the same FOCUSED_STORE"
+    console.print(following, soft_wrap=True)

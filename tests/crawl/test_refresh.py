@@ -52,6 +52,17 @@ def test_a_finished_crawl_is_refreshed_by_conditional_requests(web, any_crawler)
     assert [run.round for run in any_crawler.runs()] == [1, 2]
 
 
+def test_an_unchanged_copy_is_no_duplicate_once_its_original_is_gone(web, crawler):
+    pages = dict.fromkeys(("/a", "/b"), page("Same", filler("same", 200)))
+    site = web.site(with_etags(pages | {"/": page("Home", links=list(pages))}))
+    (copy,) = [record for record in crawler.crawl(seeds=site.url).feed if record["duplicate_of"]]
+    path = copy["url"].removeprefix(site.url)
+    site.pages = with_etags({path: pages[path], "/": page("Home", links=list(pages))})
+    crawler.crawl(seeds=site.url)  # in this pass the copy may come before its original
+    again = crawler.crawl(seeds=site.url).by_path()[path]
+    assert (again["change"], again["duplicate_of"]) == ("unchanged", None)
+
+
 def test_a_page_that_sent_visitors_away_for_a_night_is_asked_again(web, any_crawler):
     refresh = '<meta http-equiv="refresh" content="0; url=/plain">'
     pages = {"/": page("Home", links=["/x"], head=refresh), "/plain": redirect("/")}

@@ -23,6 +23,11 @@ def hit(markup, query=None, **page):
     return read_hits(page_of(markup, **page), query=query).hit_count
 
 
+@pytest.mark.parametrize("line", ["More than 1,200 results", "1.2K results", "1'200 Treffer"])
+def test_a_total_is_read_though_a_script_brings_the_list(line):
+    assert hit(f"<p>{line}</p>", records="")["value"] == 1200
+
+
 @pytest.mark.parametrize(
     ("line", "value", "qualifier"),
     [

@@ -83,6 +83,8 @@ def _results(parts: Furniture) -> str:
         return phrases.fill("<h1>{W} <span class='count'>({n})</span></h1>") + records
     if phrases.total == 1 and phrases.language == "en" and parts.chance(0.5):
         return _statement(parts, phrases.template("one")) + records
+    if parts.chance(0.05):  # a script brings the list
+        return parts.some_noise(1) + _statement(parts, phrases.template("total"))
     is_terse = parts.chance(0.15) and phrases.language not in ("zh", "ja", "ko")
     statement = _statement(parts, "{n} {x}" if is_terse else phrases.template("total"))
     if parts.chance(0.35):
