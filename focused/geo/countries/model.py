@@ -88,6 +88,7 @@ class Labels:
     organizations: Words = ()
     at: Words = ()
     works: Words = ()
+    numbered: Words = ()  # things whose number is no house's: "Exit 4 Main Street"
 
 
 @dataclass(frozen=True, eq=False)

@@ -151,7 +151,10 @@ class Finder:
 def _rank(mention: Mention, home: Country) -> tuple[bool, float]:
     street = mention.street
     form = 2 * street.strong + street.numbered if street else 0
-    return street is not None, mention.locality.evidence + form + (mention.country is home) / 2
+    evidence = mention.locality.evidence
+    # At home, a town with its state outweighs a type that is commoner abroad: "Via Anchieta".
+    at_home = (0.5 if evidence < 4 else 2.5) * (mention.country is home)
+    return street is not None, evidence + form + at_home
 
 
 def _replace(mentions: list[Mention], rival: Mention, home: Country) -> None:

@@ -59,7 +59,7 @@ class Grammar:
     def forms(self) -> list[Form]:
         """The streets that have a type, or a form of their own."""
         rules = self._rules
-        forms = [Form(re.compile(rf"(?<![\w$])(?<!\d[.-])(?:{r})"), True) for r in rules.special]
+        forms = [Form(re.compile(rf"(?<![\w$])(?<!\d[./-])(?:{r})"), True) for r in rules.special]
         streets = []
         if rules.types_after or rules.weak_types_after:
             streets.append(self._numbered(self._name_then_type()))
@@ -93,6 +93,7 @@ class Grammar:
         """Only a postcode and a city after it tell such a street from any words and a number."""
         name = self._typeless_name
         if self._number_first:
+            name += r"|[A-Z]{1,2}-\d{1,3}[A-Z]?"  # a state's highway: NC-55
             return Form(re.compile(self._numbered(rf"(?P<street>{name}){self._end}")))
         prefix = rf"(?:{_either_case(self._rules.prefixes)} )?"
         return Form(re.compile(self._numbered(rf"(?P<street>{prefix}{name})")))
@@ -112,7 +113,7 @@ class Grammar:
         broken = rf", ?\n|\n(?={self._number_word}|\d+ ?[,\n]|\d+ -)"
         district = rf"(?:,| -) [A-Z][a-z]+(?: [A-Za-z]+){{0,2}}(?=,? {self._number_word}\d)"
         gap = rf"(?: \([A-Z][\w -]{{2,25}}\)|{district})??"
-        gap += rf"(?:\.? ?[,:] ?|(?<!\b[A-Z])- ?|\.? - ?| |(?<=[a-z.])|{broken})"
+        gap += rf"(?:\.? ?[,:] ?|(?<!\b[A-Z])(?<!\b[A-Z]{{2}})- ?|\.? - ?| |(?<=[a-z.])|{broken})"
         return (
             rf"{_WORD_START}{street}{gap}(?:(?P<none>{_either_case(self._rules.no_number)})|"
             rf"{self._number_word}?(?!{self._postcode}|\d\d?{floor}|\d\d? de [A-Z])"
@@ -138,7 +139,7 @@ class Grammar:
         rules = self._rules
         word = rf"(?:{_ORDINAL}|[A-Z]{{1,2}}-\d{{1,3}}|&(?<=[a-z] &)|(?!{self._break}){_WORD})"
         # Numbers in names: "104 Street", "W 8 Mile Road", "East Stop 18 Road".
-        numeric = rf"(?:{self._direction} )?(?:[A-Z][a-z]+ )?\d{{1,3}} (?:(?i:mile) )?"
+        numeric = rf"(?:{self._direction} )?(?:[A-Z][a-z]+ )?\d{{1,3}}[A-Z]? (?:(?i:mile) )?"
         name = rf"(?:(?:{word}{_GAP}){{1,5}}?|{numeric})"
         name += rf"(?<![a-z])(?!{_either_case(rules.not_types)})"
         strong, weak = _either_case(rules.types_after), _either_case(rules.weak_types_after)

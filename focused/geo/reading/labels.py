@@ -40,6 +40,7 @@ class Labels:
         self.organization = re.compile(rf"(?<![a-z]){any_word(gathered('organizations'))}")
         self.registration = re.compile(rf"(?<![a-z]){any_word(other)}[ ./:a-z°]{{0,8}}\d.*")
         self.work = re.compile(rf"\b{any_word(map(key, gathered('works')))}")
+        self.numbered = frozenset(map(key, gathered("numbered")))
         self._at = self.address | frozenset(map(key, gathered("at")))
 
     def introduces_place(self, before: str) -> bool:

@@ -105,6 +105,8 @@ class MentionReader:
         is_set_apart = _SET_APART.search(before) or (locality.known_city and _NAME.search(before))
         if YEAR.fullmatch(text, *number) and not is_set_apart:
             return True
+        if before[:-1].rpartition(" ")[2].lower() in self._labels.numbered and before[-1] == " ":
+            return True
         if locality.city or locality.complements:
             return text[number[1]] == "\n" and not locality.known_city
         following = _CAPITALIZED_WORD.match(text, street.end)

@@ -85,6 +85,7 @@ class PartReader:
         self._break = re.compile(
             any_of(set(self._rules.breaks) - set(self._rules.connectors)) + " "
         )
+        self._connector = re.compile(f"{any_of(self._rules.connectors)} ")
         self._aside = labels(countries).aside
 
     def read(self, text: str, start: int, end: int, any_case: bool = False) -> list[Part]:
@@ -103,7 +104,10 @@ class PartReader:
                 position = aside.end()
                 continue
             if (lead := self._introduction.match(lower, position)) and (
-                tail[position].islower() or lead[0][-1] == ":" or len(lead[0]) > 4
+                tail[position].islower()
+                or lead[0][-1] == ":"
+                # In "Bairro da Luz" it is part of the name.
+                or (len(lead[0]) > 4 and not self._connector.match(tail, lead.end()))
             ):
                 position = lead.end()
                 continue
