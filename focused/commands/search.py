@@ -49,6 +49,8 @@ class Command(Base):
             raise InputError(f"there is no option {unknown[0]}: see `focused search --help`")
         if bool(args) == (opts.history or opts.clear_history):
             raise InputError("give a query, or else --history or --clear-history")
+        if opts.radius_km is not None and not opts.near:
+            raise InputError("--radius-km needs --near")
         request = SearchRequest.from_text(
             " ".join(args),
             page=opts.page,
@@ -71,6 +73,10 @@ class Command(Base):
                 answer, show = {"searches": searcher.log.history()}, terminal.show_history
             else:
                 answer, show = searcher.search(request), terminal.show_results
+                if opts.crawl and not answer["total"] and not store.pages.count(crawl=opts.crawl):
+                    raise InputError(
+                        f"no page is of the crawl {opts.crawl!r}: see `focused status`"
+                    )
             if opts.json:
                 print(json.dumps(answer, indent=2, ensure_ascii=False))
             else:

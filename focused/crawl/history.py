@@ -82,7 +82,9 @@ def _chance_of_change(page: Fetched, round_: int) -> float:
     rate = (history["changes"] + 0.5) / history["visits"]
     if history["fingerprint"] is None:
         rate /= 10  # what is gone seldom comes back
-    return 1 - math.exp(-rate * (round_ - page.round)) + 0.01 * history.get("seed", False)
+    # A duplicate is judged against its original as that now is, so the original goes first.
+    precedence = 0.01 * history.get("seed", False) + 0.001 * history.get("original", False)
+    return 1 - math.exp(-rate * (round_ - page.round)) + precedence
 
 
 def _digest(value: object) -> str:

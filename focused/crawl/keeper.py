@@ -40,6 +40,7 @@ class Keeper:
     async def close(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._store.close)
         self._thread.shutdown()
+        self._store.close()  # this thread opened it, and SQLite has a connection for each
 
     def _persist(self, work: Callable[[], T]) -> T:
         if self._failure:

@@ -35,7 +35,7 @@ def ranked_rows(
     profiles: dict[str, Row] = defaultdict(dict)
     for record in records:
         # Size and subject are asked for now and then, so the last known ones stand.
-        profiles[record["url"]].update(_profile(record))
+        profiles[record["url"]].update(_profile(record, profiles[record["url"]]))
         if wanted in (None, record["query"].casefold()):
             earlier = series[record["query"], record["url"]]
             earlier.append(_row(record, earlier) | profiles[record["url"]])
@@ -59,9 +59,11 @@ def _row(record: Record, earlier: list[Row]) -> Row:
     return row
 
 
-def _profile(record: Record) -> Row:
+def _profile(record: Record, known: Row) -> Row:
     profile: Row = {}
-    if size := record.get("size"):
+    size = record.get("size")
+    # "At least 1,000" adds nothing to a known size of 3,000.
+    if size and (size["high"] or size["low"] > known.get("size", 0)):
         profile.update({f"size_{key}": size[key] for key in ("low", "high", "method")})
         profile["size"] = size["value"]
     if subjects := record.get("subjects"):

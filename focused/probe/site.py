@@ -34,15 +34,21 @@ class Prober:
         for query in plan.queries:
             await search.ask(query)
         profile: Record = {}
+        is_cut = False
         if plan.size:
-            profile["size"] = await estimate_size(search)
+            size = profile["size"] = await estimate_size(search)
+            is_cut = not search.queries_left and not (size and size["high"])
         if plan.subjects and _counts(search):
             categories = plan.subjects
             if categories == "built-in":
                 categories = built_in_categories(search.page.language)
             subjects = await measure_subjects(search, categories)
             profile.update(subject=main_subject(subjects), subjects=subjects or None)
-        return [make_record(seed, query, search.answer(query)) | profile for query in plan.queries]
+            is_cut |= not subjects and search.queries_left < len(categories)
+        records = [make_record(seed, q, search.answer(q)) | profile for q in plan.queries]
+        for record in records if is_cut else ():
+            record["detail"] = record["detail"] or "max_queries left too few for size or subject"
+        return records
 
     async def _choose_search(self, seed: str, fetch: Fetch) -> Search:
         """The first search that gives a count, else the first that gives a page."""

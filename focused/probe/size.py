@@ -44,6 +44,8 @@ async def estimate_size(search: Search) -> Size | None:
         value = max(floor, statistics.median(estimates))
         low = max(floor, min(*estimates, value) / _MARGIN)
         return _size(value, low, max(*estimates, value) * _MARGIN, "resampling")
+    if not search.queries_left:  # the commonest term so far may be a rare one
+        return _size(_floor(search), _floor(search), None, "commonest term")
     return _size_from_excerpts(search)
 
 

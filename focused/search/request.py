@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import astuple, dataclass
 from typing import Any
 
 from focused.errors import InputError
 from focused.relevance.profiles import Profile, load_profile
 from focused.relevance.query import Query
+from focused.urls import canonical, site_of
 
 MAX_WORDS = 40
+MAX_PAGE = 1_000_000
 MAX_PER_PAGE = 100
 MAX_RADIUS_KM = 20_000
 
@@ -32,8 +35,8 @@ class SearchRequest:
     radius_km: float = 10
 
     def __post_init__(self) -> None:
-        if self.page < 1:
-            raise InputError("the page number must be 1 or more")
+        if not 1 <= self.page <= MAX_PAGE:
+            raise InputError(f"the page number must be from 1 to {MAX_PAGE:,}")
         if not 1 <= self.per_page <= MAX_PER_PAGE:
             raise InputError(f"a page holds from 1 to {MAX_PER_PAGE} results")
         if not 0 < self.radius_km <= MAX_RADIUS_KM:
@@ -59,6 +62,10 @@ class SearchRequest:
         """With the profile and the place as people type them. A town brings its own radius."""
         if profile and profile.strip():
             fields["profile"] = load_profile(profile, allow_files=allow_files)
+        if language := fields.get("language"):
+            fields["language"] = _language_code(language)
+        if "://" in (fields.get("domain") or "") and (url := canonical(fields["domain"])):
+            fields["domain"] = site_of(url)
         if near and near.strip():
             from focused.geo.gazetteer import resolve_area
 
@@ -71,3 +78,10 @@ class SearchRequest:
 
     def cache_key(self) -> str:
         return hashlib.sha256(ascii(astuple(self)).encode()).hexdigest()[:32]
+
+
+def _language_code(written: str) -> str:
+    """Records have no region, so pt-BR is pt."""
+    if match := re.fullmatch(r"([a-z]{2})(?:[-_]\w+)?", written.strip().lower()):
+        return match[1]
+    raise InputError(f"the language must be a code of two letters, as pt, not {written[:40]!r}")

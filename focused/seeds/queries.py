@@ -33,10 +33,12 @@ def parse_queries(text: str) -> list[str]:
 def _queries(source: Source) -> list[str]:
     written = _written(source)
     found = (" ".join(unicodedata.normalize("NFC", visible(query)).split()) for query in written)
-    queries = list(dict.fromkeys(query for query in found if words(query)))
+    queries: dict[str, str] = {}
+    for query in filter(words, found):
+        queries.setdefault(query.casefold(), query)
     if not queries:
         raise InputError(f"{source.name} holds no query")
-    return queries
+    return list(queries.values())
 
 
 def _written(source: Source) -> Iterator[str]:

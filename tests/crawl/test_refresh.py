@@ -58,8 +58,7 @@ def test_an_unchanged_copy_is_no_duplicate_once_its_original_is_gone(web, crawle
     (copy,) = [record for record in crawler.crawl(seeds=site.url).feed if record["duplicate_of"]]
     path = copy["url"].removeprefix(site.url)
     site.pages = with_etags({path: pages[path], "/": page("Home", links=list(pages))})
-    crawler.crawl(seeds=site.url)  # in this pass the copy may come before its original
-    again = crawler.crawl(seeds=site.url).by_path()[path]
+    again = crawler.crawl(seeds=site.url, settings={"CONCURRENT_REQUESTS": 1}).by_path()[path]
     assert (again["change"], again["duplicate_of"]) == ("unchanged", None)
 
 

@@ -63,3 +63,13 @@ def test_size_and_subject_outlast_the_run_that_measured_them():
     rows = ranked_rows([measured, record("a", 6, day=2)])
     columns = "size", "size_low", "size_high", "size_method", "subject", "coverage", "specificity"
     assert pick(rows, *columns) == [(900, 800, 1300, "resampling", "law", 70, 0.7)]
+
+
+def test_a_mere_floor_replaces_a_size_only_if_it_is_higher():
+    def size_after(floor):
+        stated = {"value": 3000, "low": 3000, "high": 3000, "method": "stated"}
+        cut = {"value": floor, "low": floor, "high": None, "method": "commonest term"}
+        records = [record("a", 5, size=stated), record("a", 5, day=2, size=cut)]
+        return ranked_rows(records)[0]["size"]
+
+    assert (size_after(1000), size_after(4000)) == (3000, 4000)

@@ -25,7 +25,8 @@ def hit(markup, query=None, **page):
 
 @pytest.mark.parametrize("line", ["More than 1,200 results", "1.2K results", "1'200 Treffer"])
 def test_a_total_is_read_though_a_script_brings_the_list(line):
-    assert hit(f"<p>{line}</p>", records="")["value"] == 1200
+    page = parse_page(f"<title>Library</title><p>{line}</p>".encode(), url="http://a.test/list")
+    assert read_hits(page).hit_count["value"] == 1200
 
 
 @pytest.mark.parametrize(

@@ -192,4 +192,5 @@ def test_the_cap_covers_everything_and_seeds_that_share_a_search(catalogue):
     second = asyncio.run(prober.probe(f"{site.url}other", new_visitor()))
     assert counts(first + second) == [ZEBRAS, QUARTZ, None, None, None, None]
     assert "max_queries" in first[2]["detail"]
+    assert first[0]["size"]["high"] is None and "max_queries" in first[0]["detail"]
     assert site.paths.count("/search") == 3

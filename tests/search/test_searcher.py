@@ -33,7 +33,7 @@ def test_ranking_folding_and_domains(searcher):
     assert answer["domains"][0] == {"domain": "smile.com", "count": 2}
     assert sum(domain["count"] for domain in answer["domains"]) == answer["total"] == 4
     assert found(searcher, "dental clinic", page=2, per_page=3) == order[3:]
-    assert found(searcher, "dental clinic", page=10**30) == []
+    assert found(searcher, "dental clinic", page=1_000_000) == []
 
 
 def test_the_title_outweighs_repetition_and_relevance(store, searcher):

@@ -44,3 +44,7 @@ def test_refusals(tmp_path):
         read_queries("subjects.txt")
     with pytest.raises(InputError, match="holds no query"):
         read_queries("# nothing\n")
+
+
+def test_queries_that_differ_in_case_alone_count_once():
+    assert read_queries("Dental Clinic\ndental clinic\nmoths") == ["Dental Clinic", "moths"]

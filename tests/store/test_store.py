@@ -31,6 +31,26 @@ def test_records_come_back_whole_and_best_first(store, store_location):
     assert store.pages.get("c", "http://a.test/none") is None
 
 
+def test_closing_leaves_another_threads_transaction_whole(tmp_path):
+    store, begun, closed = open_store(str(tmp_path / "x.db")), threading.Event(), threading.Event()
+
+    def write():
+        with store.transaction():
+            store.save_pages([record("a")])
+            begun.set()
+            closed.wait(30)
+            store.save_pages([record("b")])
+
+    writer = threading.Thread(target=write)
+    writer.start()
+    begun.wait(30)
+    store.close()
+    closed.set()
+    writer.join()
+    with open_store(str(tmp_path / "x.db")) as reopened:
+        assert reopened.pages.count() == 2
+
+
 def test_saving_again_replaces_and_changes_the_revision(store):
     store.save_pages([record("a", title="old")])
     revision = store.revision()

@@ -24,7 +24,7 @@ def from_json(text: str | None) -> Any:
 
 
 class _Holder:
-    """Closes a connection when its thread or the store ends. Alone, one waits for the collector."""
+    """Closes a connection when its thread ends. Alone, one would wait for the collector."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
@@ -72,5 +72,5 @@ class Database:
             raise
 
     def close(self) -> None:
-        """Close every thread's connection. The last one folds the write-ahead log into the file."""
-        self._local = threading.local()
+        """Close this thread's connection: another's may be in use. The last one ends the log."""
+        self._local.holder = None
