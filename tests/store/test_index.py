@@ -32,6 +32,16 @@ def test_words_counts_titles_and_phrases(store):
     assert not index.together(["den", "water"])
 
 
+def test_words_are_found_across_mongodbs_segments(store, monkeypatch):
+    monkeypatch.setattr("focused.store.mongo.index._SEGMENT_PAGES", 4)
+    store.save_pages([page(f"a.org/{n}", None, f"fox w{n % 3}") for n in range(15)])
+    index = store.index
+    assert urls(index, index.holding("w1")) == [f"a.org/{n}" for n in (1, 4, 7, 10, 13)]
+    since = int(index.every()[6])
+    assert urls(index, index.holding("w0", since)) == [f"a.org/{n}" for n in (6, 9, 12)]
+    assert index.together(["fox", "w2"]) and not index.together(["w1", "w2"])
+
+
 def test_a_phrase_among_many_pages(store):
     texts = ["red fox", "fox red", "red foxes fox"]
     store.save_pages([page(f"a.org/{n}", None, texts[n % 3]) for n in range(603)])

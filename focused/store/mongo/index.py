@@ -16,7 +16,10 @@ from focused.store.index import LAST_CHARACTER, Change, Ids, Index
 from focused.store.index_terms import COUNTS, MARK, Terms
 from focused.store.mongo.database import Database, write_all
 
-_BY_TOKEN = [("tokens", 1), ("id", 1)]
+# The keys of pages saved at about one time lie together. Otherwise every batch would write all
+# over the index, and a page would cost more the larger the store.
+_SEGMENT_PAGES = 2048
+_BY_TOKEN = [("segment", 1), ("tokens", 1), ("id", 1)]
 _IDS_AT_ONCE = 100_000  # well inside the 16 MB of a command or a reply
 
 
@@ -79,10 +82,10 @@ class MongoIndex(Index):
         return self._ids({"id": {"$gte": 0}}, [("id", 1)])
 
     def holding(self, word: str, since: int = 0) -> Ids:
-        return self._ids({**_has(word), "id": {"$gte": since}}, _BY_TOKEN)
+        return self._ids(_has(word) | _from(since), _BY_TOKEN)
 
     def marked(self, token: str) -> Ids:
-        return self._ids({"tokens": token}, _BY_TOKEN)
+        return self._ids({"tokens": token} | _from(0), _BY_TOKEN)
 
     def holding_phrase(self, phrase: Sequence[str], among: Ids) -> Ids:
         import numpy as np
@@ -94,8 +97,9 @@ class MongoIndex(Index):
         )
 
     def together(self, words: Sequence[str]) -> bool:
-        every = {"$and": [_has(word) for word in words]}
-        return self._entries.find_one(every, {"_id": True}) is not None
+        # The index is read for the first word alone, and a long one is likely to be rare.
+        every = {"$and": [_has(word) for word in sorted(words, key=len, reverse=True)]} | _from(0)
+        return self._entries.find_one(every, {"_id": True}, hint=_BY_TOKEN) is not None
 
     def completions(self, prefix: str, limit: int) -> list[str]:
         found = self._words.find(_starting(prefix)).hint([("_id", 1), ("weight", -1)])
@@ -124,6 +128,7 @@ def _document(page_id: int, fingerprint: str, terms: Terms) -> dict[str, Any]:
     once = (terms.counts.keys() | terms.letters) - terms.repeats.keys()
     return {
         "id": page_id,
+        "segment": page_id // _SEGMENT_PAGES,
         "fingerprint": fingerprint,
         "entry": list(terms.entry),
         "text": terms.text,
@@ -133,6 +138,10 @@ def _document(page_id: int, fingerprint: str, terms: Terms) -> dict[str, Any]:
 
 def _has(word: str) -> dict[str, Any]:
     return {"tokens": {"$in": [word, *(f"{word}{MARK}{count}" for count in COUNTS)]}}
+
+
+def _from(page_id: int) -> dict[str, Any]:
+    return {"segment": {"$gte": page_id // _SEGMENT_PAGES}, "id": {"$gte": page_id}}
 
 
 def _starting(prefix: str) -> dict[str, Any]:
