@@ -79,3 +79,8 @@ def any_crawler(tmp_path, store_location):
     """The same, once for each kind of store."""
     with Crawler(tmp_path, store_location) as runner:
         yield runner
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Archives hold the time of their making, and parallel workers must agree on every test's id.
+    return argname if isinstance(val, bytes) else None
