@@ -49,8 +49,8 @@ def first_request_seconds(folder: Path) -> float:
     return seconds
 
 
-def report_ratio(seed: str, pages: int, folder: Path, rounds: int) -> float:
-    """The two take turns, since a shared machine's speed drifts. Returns our pages a second."""
+def report_ratio(seed: str, pages: int, folder: Path, rounds: int) -> None:
+    """The two take turns, since a shared machine's speed drifts."""
     rates = []
     for _ in range(rounds):
         usage, _ = focused_crawl(seed, pages, folder, None)
@@ -59,17 +59,20 @@ def report_ratio(seed: str, pages: int, folder: Path, rounds: int) -> float:
         print(f"{usage.megabytes:.0f} MB at the peak in all our processes", flush=True)
     ours, plain = map(statistics.mean, zip(*rates, strict=True))
     print(f"{pages:,} pages: {ours:.1f}/s, CrawlSpider {plain:.1f}/s: {ours / plain:.2f} times")
-    return ours
 
 
-def report_scale(seed: str, pages: int, folder: Path, small: float) -> None:
+def report_scale(seed: str, pages: int, folder: Path, short: int) -> None:
+    """Against a short crawl just before and one just after."""
+    before, _ = focused_crawl(seed, short, folder, None)
     usage, location = focused_crawl(seed, pages, folder, None)
+    after, _ = focused_crawl(seed, short, folder, None)
+    small = (before.seconds + after.seconds) / 2 / short * 1000
     with open_store(location) as store:
         queued = len(store.frontier.best(store.runs.find()[0].crawl, 100 * pages))
         times = sorted(datetime.fromisoformat(page["fetched_at"]) for page in store.pages.find())
     each, tenth = usage.seconds / pages * 1000, pages // 10
     first, last = (times[tenth] - times[0]), (times[-1] - times[-1 - tenth])
-    print(f"{pages:,} pages: {each:.1f} ms a page, {each / small - 1:+.0%} on the short crawl")
+    print(f"{pages:,} pages: {each:.1f} ms a page, {each / small - 1:+.0%} on the short crawls")
     print(f"  the last tenth took {last / first - 1:+.0%} on the first tenth")
     print(f"  {usage.megabytes:.0f} MB at the peak in all processes, {queued:,} URLs queued")
 
@@ -97,7 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--pages", type=int, default=2000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=3, help="against the CrawlSpider")
     parser.add_argument("--scale", type=int, default=20_000, help="the long crawl; 0 for none")
     parser.add_argument("--mongo", help="a mongodb:// server: measure what a crawl costs it")
     options = parser.parse_args()
@@ -112,9 +115,10 @@ def main() -> None:
             print(f"{pages / usage.seconds:.1f} pages a second")
             report_mongo(location, pages, before)
             return
-        ours = report_ratio(seed, pages, folder, options.rounds)
+        if options.rounds:
+            report_ratio(seed, pages, folder, options.rounds)
         if options.scale:
-            report_scale(seed, options.scale, folder, 1000 / ours)
+            report_scale(seed, options.scale, folder, pages)
 
 
 if __name__ == "__main__":
