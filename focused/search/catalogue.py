@@ -56,6 +56,9 @@ class Columns(NamedTuple):
     def take(self, rows: NDArray[Any] | slice) -> Columns:
         return Columns._make(column[rows] for column in self)
 
+    def followed_by(self, later: Columns) -> Columns:
+        return Columns._make(np.concatenate((self[at], later[at])) for at in range(len(self)))
+
 
 class Catalogue:
     """Reads an entry once, when a search first meets its id. Safe to share between threads."""
@@ -74,7 +77,7 @@ class Catalogue:
                 since = int(ids[~found][0])
                 kept = self.loaded.take(slice(int(np.searchsorted(self.loaded.id, since))))
                 fresh = self._columns(self._index.entries(since))
-                self.loaded = Columns._make(map(np.concatenate, zip(kept, fresh, strict=True)))
+                self.loaded = kept.followed_by(fresh)
                 rows, found = locate(ids, self.loaded.id)
             return self.loaded.take(rows[found])
 
