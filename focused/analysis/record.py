@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -23,6 +24,8 @@ from focused.urls import canonical, redact
 MAX_TEXT_LENGTH = 1_000_000
 
 T = TypeVar("T")
+
+_analyser_at = functools.cache(pkgutil.resolve_name)  # each call would search for a module
 
 
 def analyze_body(
@@ -88,7 +91,7 @@ def examine(
         scored = attempt("relevance", score_page, page, topic)
         record["score"], record["relevant"] = scored or (0.0, False)
     for path in analysers:
-        found = attempt(path.rpartition(".")[2], pkgutil.resolve_name(path), page, brief)
+        found = attempt(path.rpartition(".")[2], _analyser_at(path), page, brief)
         if found is not None:
             analysis.findings[path] = found
     if topic and follow:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy.settings import BaseSettings
 
 from focused import settings as defaults
 from focused.errors import InputError
@@ -103,6 +103,7 @@ def _check_page_limits(settings: BaseSettings) -> None:
 
 
 def turn_off(settings: BaseSettings, name: str, components: list[str]) -> None:
-    """Drop components from a setting, even if the user gave that setting on the command line."""
-    priority = max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["spider"])
-    settings.set(name, settings.getdict(name) | dict.fromkeys(components), priority)
+    """Drop components of Scrapy's own. One that is only set to None would still be imported."""
+    stock = settings.getdict(f"{name}_BASE")
+    kept = {path: order for path, order in stock.items() if path not in components}
+    settings.set(f"{name}_BASE", kept, "spider")

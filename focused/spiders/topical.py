@@ -45,7 +45,7 @@ _UNUSED_SPIDER_MIDDLEWARES = (
     "urllength.UrlLengthMiddleware",
 )
 _STORE_PIPELINE = "focused.pipelines.store.StorePipeline"
-_LONG_CRAWL = 1500  # pages: it soon needs every worker
+_BUDGET_FOR_ALL_WORKERS = 1500  # a smaller crawl starts with one, and adds more as pages wait
 
 
 class TopicalSpider(TopicSpider):
@@ -94,7 +94,7 @@ class TopicalSpider(TopicSpider):
     async def begin(self) -> None:
         arguments, settings = self.arguments, self.settings
         self.highlights = Highlights()
-        if arguments.max_pages >= _LONG_CRAWL:
+        if arguments.max_pages >= _BUDGET_FOR_ALL_WORKERS:
             self.pool.start_all()
         else:
             self.pool.start()

@@ -189,3 +189,10 @@ def test_reverse_ranks_the_sites_and_fetches_only_the_seeds(web, crawler):
     assert web.fetched() == [f"{seed.url}/"]
     assert (sites[0]["site"], sites[0]["relevant"]) == (f"127.0.0.1:{good.port}", True)
     assert [site["relevant"] for site in sites[1:]] == [False, False]
+
+
+def test_scrapys_remote_control_is_not_even_imported(web, crawler):
+    crawler.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    imports = crawler.crawl(seeds=web.endless(), max_pages=1).errors
+    assert "scrapy.core.downloader" in imports
+    assert "aiohttp" not in imports
