@@ -49,8 +49,6 @@ class Command(Base):
             raise InputError(f"there is no option {unknown[0]}: see `focused search --help`")
         if bool(args) == (opts.history or opts.clear_history):
             raise InputError("give a query, or else --history or --clear-history")
-        if opts.radius_km is not None and not opts.near:
-            raise InputError("--radius-km needs --near")
         request = SearchRequest.from_text(
             " ".join(args),
             page=opts.page,

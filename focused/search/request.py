@@ -71,6 +71,8 @@ class SearchRequest:
 
             lat, lon, own_radius = resolve_area(near)
             fields.update(near=(lat, lon), radius_km=own_radius if radius_km is None else radius_km)
+        elif radius_km is not None:
+            raise InputError("a radius needs a place to be near")
         return cls(query, **fields)
 
     def parsed(self) -> Query | None:

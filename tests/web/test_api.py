@@ -54,6 +54,7 @@ def test_any_query_gets_results_or_a_reason(api, query):
         ({"page": "two"}, 422, "page: "),
         ({"near": "95,0"}, 400, "off the map"),
         ({"near": "1,1", "radius_km": "inf"}, 400, "radius"),
+        ({"radius_km": "5"}, 400, "needs a place to be near"),
     ],
 )
 def test_refusals_name_their_cause(api, parameters, status, cause):
