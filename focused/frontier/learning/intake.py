@@ -63,16 +63,18 @@ class Intake:
         nodes["status"][children[nodes["status"][children] == DROPPED]] = OPEN
         return children[nodes["status"][children] == OPEN], new, added
 
-    def spare_leads(self, duplicate: Visit, digest: Digest) -> list[Lead] | None:
-        """A duplicate's links for the store alone, or None if the graph should have them."""
+    def spare_leads(self, visit: Visit, digest: Digest) -> list[Lead]:
+        """A duplicate's new links for the store alone. Empty if the graph should have them."""
         graph, nodes = self._graph, self._graph.nodes
+        if not visit.duplicate:
+            return []
         if digest.links["name_match"].any() or (self._goal and digest.links[self._goal].any()):
-            return None
+            return []
         better = (nodes["status"] == OPEN) & (nodes["chance"] >= UNRANKED_CHANCE)
         if np.count_nonzero(better) < _ENOUGH_LEADS:
-            return None
+            return []
         return [
-            Lead(url, duplicate.depth + 1, duplicate.url, "link", "low", UNRANKED_CHANCE / 2)
+            Lead(url, visit.depth + 1, visit.url, "link", "low", UNRANKED_CHANCE / 2)
             for url in digest.urls
             if url not in graph.index
         ]

@@ -30,6 +30,7 @@ _MAX_UNRANKED_PAGES = 12
 _SOURCE_CHANCE = {"seed": SEED_PRIORITY, "store": 0.6, "search": 0.5}
 _HEAT_KEPT = 0.6  # at each step away from a relevant page
 _WITHOUT_GOAL = 0.8
+_NO_ROWS = np.zeros(0, np.intp)
 
 
 class Learner(Strategy):
@@ -92,8 +93,8 @@ class Learner(Strategy):
         expected = float(nodes["chance"][page]) if 0 < nodes["chance"][page] <= 1 else None
         self._note_page(page, visit, digest)
         self._tempo.observed += 1
-        spare = self._intake.spare_leads(visit, digest) if visit.duplicate else None
-        rows = self._take_links(page, visit, digest) if spare is None else None
+        spare = self._intake.spare_leads(visit, digest)
+        changed = _NO_ROWS if spare else self._take_links(page, visit, digest)
         score = self._score(visit, digest)
         site = self._sites.get(site_of(visit.url))
         if (
@@ -105,9 +106,9 @@ class Learner(Strategy):
         score, relevant = self._sites.placed(score, visit), score >= RELEVANT
         self._sites.record(visit, score * digest.match.fit**2, expected)
         self._picker.changed([site_of(visit.url)])
-        written = [] if rows is None else self._intake.leads(rows)
+        leads = spare or self._intake.leads(changed)
         self._trim()
-        return Verdict(round(score, 4), relevant, spare or written)
+        return Verdict(round(score, 4), relevant, leads)
 
     def pick(
         self, count: int, is_ready: Callable[[str], bool], *, patient: bool = True
