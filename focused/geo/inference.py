@@ -32,8 +32,9 @@ class Ballot:
         shared = {
             c.code: len(words.intersection(c.words.common)) for c in countries.by_code.values()
         }
+        most = max(3, *shared.values())
         for code, count in shared.items():
-            self._votes[code] += _WORDING * (count == max(shared.values()) and count >= 3)
+            self._votes[code] += _WORDING * (count == most)
         for tag in (page.root.get("lang", ""), page.meta.get("og:locale", "")):
             # en-US is what templates say everywhere.
             if (locale := _LOCALE.match(tag)) and locale[2].upper() != "US":

@@ -55,7 +55,8 @@ def spaced(plain_text: str) -> str:
 
 def key(text: str) -> str:
     """Words alone, for comparing."""
-    return " ".join(plain(text).encode("latin-1").translate(_WORDS).decode().split())
+    data = text.encode() if text.isascii() else plain(text).encode("latin-1")
+    return " ".join(data.translate(_WORDS).decode().split())
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -12,8 +12,10 @@ from focused.page import Page
 from focused.page.model import Element
 
 # Walking the tree costs far more than looking for the word in the page's source.
+_ITEM_PART = re.compile(rb"""itemprop\s*=\s*["']?(?:streetAddress|address|telephone)""")
 _ITEM_PARTS = (
-    re.compile(rb"""itemprop\s*=\s*["']?(?:streetAddress|address|telephone)""").search,
+    # A plain search is several times quicker than the pattern, and settles most pages.
+    lambda source: b"itemprop" in source and _ITEM_PART.search(source),
     "@itemprop[. = 'streetAddress' or . = 'address' or . = 'telephone']",
 )
 _RDFA_PARTS = lambda source: b"streetAddress" in source, "@property[contains(., 'streetAddress')]"
