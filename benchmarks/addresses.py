@@ -25,6 +25,7 @@ FLOODS = {
     "digit groups": "12 345 6789 " * 85_000,
     "phones": "".join(f"<p>(31) {3200 + n // 10_000}-{n % 10_000:04d}" for n in range(50_000)),
     "postcodes": "".join(f"<p>Centro {10_000 + n} Berlin" for n in range(50_000)),
+    "labels": "<p>Address: 12 Foo, Endereço: Foo, 12" * 28_000,
     "street words": "Rua Av. Street 12 Via Calle " * 36_000,
     "addresses": "".join(f"<p>Rua Ceará, {n} - Santos - SP" for n in range(50_000)),
 }

@@ -6,7 +6,7 @@ from typing import Any
 
 from focused.geo.address import Address
 from focused.geo.context.attach import attach_context, attach_page_wide
-from focused.geo.context.titles import without_titles
+from focused.geo.context.passing import without_passing_mentions
 from focused.geo.countries import Countries, Country, countries
 from focused.geo.gazetteer import default_gazetteer
 from focused.geo.inference import Ballot
@@ -53,12 +53,14 @@ def geoparse(page: Page, *, country: str | None = None) -> dict[str, Any]:
         if entity.has_address and (address := address_of(entity, home, known)):
             marked.append(address)
 
-    visible = _with_visible_markup(page, without_titles(page, reading.addresses, known), marked)
+    read = without_passing_mentions(page, reading, known)
+    visible = _with_visible_markup(page, read, marked)
     context = attach_context(page, [a for a in visible if a.street], phones, known)
     streets = merge([a for a in visible + marked if a.street], known)
     partials = partial_addresses(page, streets, visible + marked, phones, context.listings)
     attach_page_wide(page, streets, partials, phones, context)
-    records = [located_record(address) for address in streets + partials]
+    gazetteer = default_gazetteer()
+    records = [located_record(address, gazetteer) for address in streets + partials]
     _lend_page_town(page, records, home)
     return {"addresses": records, "phones": list(dict.fromkeys(numbers))}
 

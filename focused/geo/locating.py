@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from focused.geo.address import Address
-from focused.geo.gazetteer import default_gazetteer
+from focused.geo.gazetteer import Gazetteer
 from focused.geo.gazetteer.model import Point, distance_km
 
 # Templates come with a map of somewhere else, and plugins swap latitude and longitude.
 _PLAUSIBLE_KM = 100
 
 
-def located_record(address: Address) -> dict[str, Any]:
+def located_record(address: Address, gazetteer: Gazetteer) -> dict[str, Any]:
     record = address.record()
-    default_gazetteer().locate(record)
+    gazetteer.locate(record)
     point, found = address.point, record["location"]
     if point is None:
         return record

@@ -67,3 +67,46 @@ def test_reads_each_field(country, text, expected):
 def test_reads_complement_and_neighborhood(country, text, complement, neighborhood):
     [address] = streets(text, country)
     assert (address["complement"], address["neighborhood"]) == (complement, neighborhood)
+
+
+@pytest.mark.parametrize(
+    ("country", "body", "expected"),
+    [
+        (
+            "BR",
+            "<table><tr><td>Logradouro:<td>Rua Sete de Setembro<tr><td>Número:<td>701"
+            "<tr><td>Bairro:<td>Centro<tr><td>Município:<td>Toledo<tr><td>CEP:<td>85900-220",
+            [("Rua Sete de Setembro", "701", "85900-220", "Toledo")],
+        ),
+        (
+            "US",
+            "<dl><dt>Street<dd>900 Grand Concourse<dt>City<dd>Bronx<dt>State<dd>NY"
+            "<dt>Zip<dd>10451</dl>",
+            [("Grand Concourse", "900", "10451", "Bronx")],
+        ),
+        ("US", "<h2>Filmography</h2><ul><li>Superbad<li>21 Jump Street<li>Moneyball</ul>", []),
+        (
+            "US",
+            "<h2>Film club</h2><ul><li>21 Oak Street<li>Phone 212-854-2640</ul>",
+            [("Oak Street", "21", None, "New York")],
+        ),
+    ],
+)
+def test_reads_tables_and_lists(country, body, expected):
+    found = geoparse(parse_page(f"<meta charset=utf-8>{body}".encode()), country=country)
+    with_street = [address for address in found["addresses"] if address["street"]]
+    assert [tuple(a[field] for field in FIELDS[:4]) for a in with_street] == expected
+
+
+@pytest.mark.parametrize("rest", ["info@x.example", "E-Mail: a", "© 2020", "9:00", "seit 1990"])
+@pytest.mark.parametrize(
+    ("country", "text", "city"),
+    [
+        ("DE", "Huyssenallee 11 45128 Essen", "Essen"),
+        ("FR", "15 rue Crébillon 44000 Nantes", "Nantes"),
+        ("IT", "Via Verdi, 8 - 10124 Torino", "Torino"),
+    ],
+)
+def test_town_ends_before_the_rest_of_its_line(country, text, city, rest):
+    [address] = streets(f"{text} {rest}", country)
+    assert (address["text"], address["city"]) == (text, city)

@@ -54,8 +54,10 @@ def build(code: str, table: Table) -> Country:
 
 def check_regexes(country: Country) -> None:
     """Compile them all, which is too slow to do for the shipped files at every start."""
-    embedded = (country.street.house_number, country.phone.needs_area_code, *country.phone.forms)
-    for regex in embedded + country.street.special:
+    street, phone = country.street, country.phone
+    parts = street.house_number, street.name_ending, country.locality.zone
+    embedded = (*parts, phone.needs_area_code, *phone.forms)
+    for regex in embedded + street.special:
         try:
             re.compile(regex)
             groups = set(re.compile(f"(?:{regex})").groupindex)

@@ -15,6 +15,7 @@ Regexes = NewType("Regexes", tuple[str, ...])
 class StreetRules:
     number: Literal["before", "after"] = "after"
     house_number: Regex = Regex(r"\d{1,5}[A-Za-z]?(?:-\d{1,4})?")
+    name_ending: Regex = Regex("")  # what a name may end in besides words: "Rua Projetada 7"
     unit_separator: str = ""
     types_before: Words = ()
     weak_types_before: Words = ()
@@ -63,6 +64,7 @@ class LocalityRules:
     introductions: Words = ()
     regions: Words = ()
     suffixes: Words = ()
+    zone: Regex = Regex("")  # a numbered part of the town, after its name: "Paris 5e"
     state_codes: Verbatim = Verbatim(())
 
 
@@ -86,9 +88,10 @@ class Labels:
     branches: Words = ()
     generic: Words = ()
     organizations: Words = ()
-    at: Words = ()
+    at: Words = ()  # but these only in their own country; the plainest first
     works: Words = ()
     numbered: Words = ()  # things whose number is no house's: "Exit 4 Main Street"
+    months: Words = ()
 
 
 @dataclass(frozen=True, eq=False)

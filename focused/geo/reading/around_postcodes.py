@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 
-from focused.geo.gazetteer import default_gazetteer
-from focused.geo.plain import shape
+from focused.geo.plain import key, shape
 from focused.geo.reading.anchors import Anchor
 from focused.geo.reading.grammar import grammar
 from focused.geo.reading.locality import Locality
 from focused.geo.reading.mentions import SEGMENT_START, Mention, MentionReader
+from focused.geo.reading.postcodes import YEAR
 from focused.geo.reading.streets import find_streets
 
 _NEXT_WORDS = re.compile(r"(?: | ?[-,] ?)([A-Z][A-Za-z'.-]+(?: [A-Za-z'.-]+){0,3})")
-_LAST_WORD = re.compile(r"([A-Za-z.]+)[ ,:|\n-]{0,4}\Z")
-_PLACE_BEFORE = re.compile(r"(?:[A-Z][A-Za-z'.]*(?: d[aeo]s?)?[ ,/:\n-]{1,3}){1,6}\Z")
+_COMMA = re.compile(r", ?| [-|] ")
+_LIST_GOES_ON = re.compile(r" ?(?:[,;|/\n)\x00]|-|\.?$|\.\s)")
+_LAST_WORD = re.compile(r"(?<![A-Za-z.])([A-Za-z.]++)[ ,:|\n-]{0,4}\Z")
+_PLACE_BEFORE = re.compile(r"(?:[A-Z][A-Za-z'.]*+(?: d[aeo]s?)?[ ,/:\n-]{1,3}){1,6}\Z")
 
 
 class PostcodeReader(MentionReader):
@@ -27,8 +29,10 @@ class PostcodeReader(MentionReader):
         keyed = word.lower() in self._parts.keywords or (
             word in rules.prefixes and before.endswith("-")
         )
-        form = shape(text[postcode.start : postcode.end])
-        distinct = "A" in form or (form in rules.shapes and not form.isdigit())
+        written = text[postcode.start : postcode.end]
+        distinct = not written.isdigit() and (
+            "A" in (form := shape(written)) or form in rules.shapes
+        )
         if rules.place == "before":
             after = _NEXT_WORDS.match(text, postcode.end)
             vouched = bool(after and self._localities.towns.at_start(after.span(1)))
@@ -47,8 +51,12 @@ class PostcodeReader(MentionReader):
             return None
         if not (keyed or distinct or locality.state or rules.place == "before"):
             return None
-        listed = default_gazetteer().find_postcode(locality.postcode, self._country.code)
-        if not (keyed or locality.known_city or (distinct and (listed or locality.city))):
+        knows = self._localities.towns.knows_postcode
+        if not (
+            keyed
+            or locality.known_city
+            or (distinct and (locality.city or knows(locality.postcode)))
+        ):
             return None
         locality.complements.clear()
         locality.neighborhood = None
@@ -72,13 +80,34 @@ class PostcodeReader(MentionReader):
                     found.append(mention)
         return max(found, key=_preference, default=None)
 
+    def after_town(self, partial: Mention, limit: int) -> Mention | None:
+        """The street of "1010 Wien, Graben 19", whatever its type, if it ends its line or list."""
+        gap = _COMMA.match(self._text, partial.end)
+        if not gap or self._country.street.number == "before":
+            return None
+        rules, country = grammar(self._country), self._country
+        forms = rules.forms + [rules.typeless_form] * country.street.typeless
+        end = min(limit, gap.end() + 60)
+        for street in find_streets(self._text, gap.end(), end, forms, country)[:1]:
+            name = self._text[slice(*street.name)].lower()
+            is_label = self._labels.is_generic(name) or self._labels.before_number(name, len(name))
+            is_whole = street.start == gap.end() and _LIST_GOES_ON.match(self._text, street.end)
+            if is_whole and street.tidy and not is_label and name not in self._labels.months:
+                return Mention(street.start, street.end, street, Locality(), country)
+        return None
+
     def _stands_alone(self, mention: Mention, typeless: bool) -> bool:
         street, locality = mention.street, mention.locality
         assert street is not None
         if street.numbered and not typeless:
             return True
         name = self._text[slice(*street.name)].lower()
-        if typeless and (self._labels.organization.search(name) or name in self._labels.generic):
+        is_other = name in self._labels.generic or name in self._labels.numbered
+        if typeless and (is_other or self._labels.organization.search(name)):
+            return False
+        words = self._text[street.start : street.end].lower().split()
+        has_month = not self._labels.months.isdisjoint(words[-2:-1])
+        if typeless and has_month and len(locality.postcode or "") == 4:  # May 27, 1756 Salzburg
             return False
         lines = self._text.count("\n", street.end, locality.postcode_at)
         if typeless and self._country.street.number == "after":
@@ -91,7 +120,14 @@ class PostcodeReader(MentionReader):
         if typeless and "\n" in self._text[street.start : street.end]:
             return False
         before = self._text[max(0, street.start - 12) : street.start]
-        if typeless and (not SEGMENT_START.search(before) or "©" in before):
+        # A leading number itself parts the street from a name: "Smile Dental 66 Bootham".
+        is_parted = (
+            self._text[street.start].isdigit()
+            and locality.evidence >= 5
+            and not YEAR.match(self._text, street.start)
+            and key(before).rpartition(" ")[2] not in self._labels.numbered
+        )
+        if typeless and (not (is_parted or SEGMENT_START.search(before)) or "©" in before):
             return False
         return lines <= 4 and (street.strong or bool(locality.city))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from focused.geo.countries import Countries, Country
 from focused.geo.reading.anchors import REACH_BEFORE, Anchor, anchors, windows
 from focused.geo.reading.around_postcodes import PostcodeReader
 from focused.geo.reading.grammar import grammar
+from focused.geo.reading.labels import labels
 from focused.geo.reading.mentions import Mention
 from focused.geo.reading.postcodes import YEAR
 from focused.geo.reading.streets import Street, find_streets
@@ -19,6 +21,9 @@ _MAX_FOREIGN = 100
 _NAMED = re.compile(r"[A-Z][a-z]*\.? (?:[a-z]{1,5} ){0,2}[A-Z\d]|[a-z]+\.? \d|[A-Z][a-z]+\.?,|rue ")
 _REACH = 170  # from a street to its postcode
 _NUMBER_OR_PREFIX = re.compile(r"(?:\d[a-z]?[ ,.|\n-]{1,3}|[A-Z]-)\Z")
+_NAME_BEFORE = re.compile(r"[A-Z][A-Za-z]*[ .,:|)\n-]{0,4}\Z")
+_NAME_AFTER = re.compile(r"[ ,\n-]{1,3}[A-Z]")
+_COLON = re.compile(r":[ \n](?=[A-Z\d])")
 _STATE = re.compile(r"[-,/(] ?([A-Z]{2,3})\b")
 
 
@@ -36,6 +41,8 @@ class Finder:
         if len(mentions) == MAX_MENTIONS:
             return mentions
         self._add_around_postcodes(mentions, home)
+        self._add_after_towns(mentions)
+        self._add_labelled(mentions, home)
         self._add_numberless(mentions, home)
         self._add_foreign(mentions, home, is_guess)
         return mentions
@@ -54,6 +61,33 @@ class Finder:
                 _replace(mentions, max(rivals, key=lambda rival: _rank(rival, home)), home)
             if self._attempts >= 2 * MAX_MENTIONS:
                 return
+
+    def _add_after_towns(self, mentions: list[Mention]) -> None:
+        for index in reversed(range(len(mentions))):
+            partial = mentions[index]
+            if not partial.street and partial.locality.known_city:
+                limit = mentions[index + 1].start if index + 1 < len(mentions) else len(self._text)
+                mention = self._reader(partial.country).after_town(partial, limit)
+                if mention and mention.end <= limit:
+                    mentions.insert(index + 1, mention)
+
+    def _add_labelled(self, mentions: list[Mention], home: Country) -> None:
+        """After "Address:", a street with no type needs only a known town."""
+        if not home.street.typeless:
+            return
+        address_labels = labels(self._countries).address
+        for colon in itertools.islice(_COLON.finditer(self._text), MAX_MENTIONS):
+            start = colon.end()
+            word = self._text[max(0, start - 20) : colon.start()].lower().rsplit(None, 1)[-1:]
+            if address_labels.isdisjoint(word):
+                continue
+            index = bisect.bisect(mentions, start, key=lambda mention: mention.end)
+            limit = mentions[index].start if index < len(mentions) else len(self._text)
+            forms = [grammar(home).typeless_form]
+            for street in find_streets(self._text, start, min(limit, start + 60), forms, home)[:1]:
+                mention = street.start == start and self._reader(home).at_street(street, limit)
+                if mention and mention.locality.known_city:
+                    mentions.insert(index, mention)
 
     def _add_foreign(self, mentions: list[Mention], home: Country, is_guess: bool) -> None:
         """With no postcode, another country's street needs a type of its own and a known town."""
@@ -121,8 +155,8 @@ class Finder:
         """What each country whose postcodes look so makes of the text before this one."""
         settled = (m.end for m in earlier if m.end <= postcode.start and m.locality.evidence >= 3)
         start = max([0, postcode.start - _REACH, *settled])
-        first = bisect.bisect_left(self._words, start, key=lambda word: word.start)
-        last = bisect.bisect_left(self._words, postcode.start, key=lambda word: word.start)
+        first = bisect.bisect_left(self._words, (start,))
+        last = bisect.bisect_left(self._words, (postcode.start,))
         typed = {country for word in self._words[first:last] for country in word.countries}
         is_bare = self._text[postcode.start : postcode.end].isdigit()
         follows_number = _NUMBER_OR_PREFIX.search(
@@ -136,8 +170,11 @@ class Finder:
                 continue
             reader = self._reader(country)
             partial = reader.at_postcode(postcode, start)
-            if partial or (
-                country is home and (country in typed or (country.street.typeless and not is_year))
+            is_untyped = country is home and country.street.typeless and not is_year
+            if (
+                partial
+                or (country is home and country in typed)
+                or (is_untyped and self._is_beside_name(postcode))
             ):
                 self._attempts += 1
                 mention = reader.before_postcode(postcode, start, country in typed)
@@ -146,6 +183,11 @@ class Finder:
                 # Abroad, "2000 Watt" is a Swiss village: a bare number needs more than a town.
                 elif partial and (country is home or partial.locality.evidence >= 5 + is_bare):
                     yield partial
+
+    def _is_beside_name(self, postcode: Anchor) -> bool:
+        """Without a town or a state beside it, no postcode vouches for a street with no type."""
+        before = self._text[max(0, postcode.start - 24) : postcode.start]
+        return bool(_NAME_AFTER.match(self._text, postcode.end) or _NAME_BEFORE.search(before))
 
 
 def _rank(mention: Mention, home: Country) -> tuple[bool, float]:

@@ -9,7 +9,7 @@ from focused.geo.plain import plain, shape
 
 # In shapes. Each starts at the rarer character, which is the first of the second word.
 _JOINS = (
-    re.compile(r"A(?:(?<=aaaA)(?!A)|(?<=9A)(?=aa)|(?<=AAA)(?=aaaa))"),
+    re.compile(r"A(?<=[aA9]A)(?:(?<=aaaA)(?!A[^A.]|A$)|(?<=9A)(?=aa)|(?<=AAA)(?=aaaa))"),
     re.compile(r"9(?<=aaa9)"),
 )
 

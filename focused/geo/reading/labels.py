@@ -6,7 +6,7 @@ import functools
 import re
 from typing import Literal
 
-from focused.geo.countries import Countries
+from focused.geo.countries import Countries, Country
 from focused.geo.plain import any_of, any_word, key
 
 NumberLabel = Literal["phone", "fax", "other"]
@@ -41,11 +41,12 @@ class Labels:
         self.registration = re.compile(rf"(?<![a-z]){any_word(other)}[ ./:a-z°]{{0,8}}\d.*")
         self.work = re.compile(rf"\b{any_word(map(key, gathered('works')))}")
         self.numbered = frozenset(map(key, gathered("numbered")))
-        self._at = self.address | frozenset(map(key, gathered("at")))
+        self.months = frozenset(map(key, gathered("months")))
 
-    def introduces_place(self, before: str) -> bool:
+    def introduces_place(self, before: str, country: Country) -> bool:
         """Whether the text ends as "Address:" and "meet us at" do."""
-        return not self._at.isdisjoint(key(before).split()[-1:])
+        word = key(before).rpartition(" ")[2]
+        return word in self.address or word in country.words.at
 
     def is_generic(self, folded: str) -> bool:
         """A heading that any site could have: "Contact us", "Endereço e telefone"."""

@@ -111,7 +111,8 @@ class LocalityReader:
     def _continues(self, known: Span, whole: Span) -> bool:
         """Whether a known name is only the head of a longer one: "Frankfurt am Main"."""
         rest = self._written[known[1] : whole[1]]
-        return rest[:1] == "-" or key(rest).partition(" ")[0] in self._country.street.connectors
+        is_joined = key(rest).partition(" ")[0] in self._country.street.connectors
+        return rest[:1] == "-" or (is_joined and not rest.islower())
 
     def _city_before(
         self, core: list[Part], last: int | None, state: str | None

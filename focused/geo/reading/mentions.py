@@ -19,6 +19,9 @@ _NAME = re.compile(r"[A-Z][a-z.]+,? \Z")
 _CAPITALIZED_WORD = re.compile(r" ([A-Z][a-z]+)")
 _TITLES = ("St.", "Dr.")
 _SMALL_WORD = re.compile(r" ([a-z]{3,})")
+_WORD_AND_YEAR = re.compile(r"\b([A-Za-z]++)\.? (?:\d\d?,? )?(?:1\d|20)\d\d\Z")
+_YEAR_AND_SAINT = re.compile(r"1\d{3}\b.* St\.? [A-Z]\Z")  # in 1746, Fort St George
+_WORD_AFTER_DAY = re.compile(r"\.? (?:de )?([A-Za-z]+)")
 _SET_APART = re.compile(r"(?:\A|[\n:|(-]|\bat) ?\Z")
 SEGMENT_START = re.compile(r"(?:\A|[\n,:;|(\x00]|[ .]-|\.|\b[a-z]+) ?\Z")
 
@@ -75,20 +78,47 @@ class MentionReader:
     def _is_address(self, street: Street, locality: Locality) -> bool:
         """The less a street speaks for itself, the more identifiers must follow it."""
         placed = bool(locality.postcode or (locality.state and locality.known_city))
+        is_sure = locality.postcode or (street.strong and street.tidy and locality.known_city)
+        if not is_sure and self._is_date(street):
+            return False
         if street.strong and street.tidy:
             return placed or (street.numbered and not self._is_other_number(street, locality))
         if locality.interrupted:
             return street.strong and street.numbered and locality.evidence >= 4
         if street.numbered and street.tidy:
             is_bare = not (locality.city or locality.state) and (locality.postcode or "").isdigit()
-            return (placed and not is_bare) or self._is_introduced(street, locality)
+            return (placed and not is_bare) or (
+                self._is_introduced(street, locality)
+                and not self._is_other_number(street, locality)
+            )
         if street.strong and street.numbered:
+            # Careless writers use no capitals at all, while "1973 graduate of St. Thomas" is prose.
+            name = self._text[slice(*street.name)]
+            ends_in_type = key(name).rpartition(" ")[2] in self._country.street.types_after
+            is_prose = ends_in_type and name[0].islower() and not name.islower()
+            if is_prose and not (locality.postcode or locality.state):
+                return False
             short = self._text.count(" ", *street.name) < 5
             # "Rua das flores, 12": the capital and the comma are an address's.
             formal = self._text[street.start].isupper() and self._text[street.name[1] :][:1] == ","
             formal = formal and not self._is_other_number(street, locality)
             return placed or (short and (formal or self._is_introduced(street, locality)))
+        # The gazetteer lacks villages: "Place de la Mairie, 12340 Cruéjouls".
+        city, postcode_at = locality.city, locality.postcode_at
+        if street.tidy and city and street.end < postcode_at < min(city[0], street.end + 4):
+            return True
         return locality.evidence >= 5 and (street.numbered or street.tidy)
+
+    def _is_date(self, street: Street) -> bool:
+        """Such as "July 6, 2002, Veterans Plaza" and "Rua Augusta, 12 de março"."""
+        if street.number is None:
+            return False
+        first, last = street.number
+        if first == street.start:
+            beside = _WORD_AND_YEAR.search(self._text, max(0, first - 16), last)
+        else:
+            beside = _WORD_AFTER_DAY.match(self._text, last) if last - first <= 2 else None
+        return bool(beside and beside[1].lower() in self._labels.months)
 
     def _is_other_number(self, street: Street, locality: Locality) -> bool:
         """With no identifier, a year or a count may pass for a house number."""
@@ -96,7 +126,7 @@ class MentionReader:
             return False
         if street.number[0] == street.start:
             return self._opens_phrase(street, street.number, locality)
-        return not locality.known_city and self._ends_phrase(street, street.number, locality)
+        return self._ends_phrase(street, street.number, locality)
 
     def _opens_phrase(self, street: Street, number: Span, locality: Locality) -> bool:
         """Such as "In 2008 Wall Street fell" and "24 Hour Road Service"."""
@@ -106,6 +136,9 @@ class MentionReader:
         if YEAR.fullmatch(text, *number) and not is_set_apart:
             return True
         if before[:-1].rpartition(" ")[2].lower() in self._labels.numbered and before[-1] == " ":
+            return True
+        is_saint = _YEAR_AND_SAINT.match(text, street.start, street.end + 2)
+        if is_saint and not (is_set_apart or locality.state or locality.complements):
             return True
         if locality.city or locality.complements:
             return text[number[1]] == "\n" and not locality.known_city
@@ -120,18 +153,36 @@ class MentionReader:
         """Such as "na Rua Augusta, 3 pessoas" and "al via Sanremo 2024"."""
         text, rules = self._text, self._country.street
         gap = text[street.name[1] : number[0]]
+        if text[slice(*street.name)].lower().rpartition(" ")[2] in self._labels.numbered:
+            return gap == " "
+        if locality.known_city:
+            is_year = gap == " " and bool(YEAR.fullmatch(text, *number))
+            return is_year and text[street.start].islower()
         if gap not in ("", " ", ", ", " - ", ": "):
-            return gap == "\n"
+            return gap in ("\n", " | ", ". ")
         counted = _SMALL_WORD.match(text, number[1])
         if counted and locality.end <= number[1] and counted[1] not in rules.breaks:
             return bool(rules.types_before)
         return bool(YEAR.fullmatch(text, *number)) and "," not in gap
+
+    def _is_pointed_to(self, street: Street, locality: Locality, before: str) -> bool:
+        """Such as "Praia do Flamengo, 66, Bloco B" and "visit us at 88 Harbor Place"."""
+        number_first = street.number is not None and street.number[0] == street.start
+        if not (number_first or self._text[street.name[1] :][:1] == ","):
+            return False
+        if locality.complements and locality.complements[0][0] - street.end <= 3:
+            return any(map(str.isspace, self._text[slice(*locality.complements[0])]))
+        word = before.rstrip(" ").rpartition(" ")[2]
+        # Only the first and plainest: "to" and "from" lead to much else.
+        return number_first and word in self._country.words.at[:1]
 
     def _is_introduced(self, street: Street, locality: Locality) -> bool:
         """Labelled as an address, or set apart and followed by a town or a phone."""
         before = self._text[max(0, street.start - 30) : street.start]
         words = key(before).split()
         if before.rstrip(" ")[-1:] in ":\n" and not self._labels.address.isdisjoint(words[-1:]):
+            return True
+        if street.tidy and self._is_pointed_to(street, locality, before):
             return True
         if locality.known_city:
             return locality.city is not None and locality.city[0] - street.end < 30

@@ -18,6 +18,9 @@ MAX_LINES = 7
 _SEPARATOR = re.compile(r"""[ \n,;|/\\()\[\]*~>.:"_=-]*""")
 _WORD = re.compile(r"""(?:[A-Za-z]{1,4}\.(?=[ -]?[A-Za-z]{2})|[^ \n,;|/()\[\]."\x00-]+)""")
 _WORD_STARTS = re.compile(r"(?<![^ ,])[^ ,]")
+_CAPITALIZED_WORDS = re.compile(r"[A-Z][A-Za-z'-]++(?: [A-Z][A-Za-z'-]++){0,3}(?= )")
+# The next field on the same line: a label, an e-mail or web address, a time or a copyright.
+_NO_NAME = re.compile(r"[A-Z][A-Za-z-]+:|[\w.-]+@|www\.|https?:|\d\d?[:h]\d|©")
 _JOINT = re.compile(r"[ -]?")
 _PLACE = re.compile(r"[A-Za-z][A-Za-z'.& -]*(?:\d{1,2}(?: de [A-Za-z]+)?)?")
 
@@ -47,6 +50,7 @@ def _marker_regex(country: Country, states: set[str]) -> re.Pattern[str]:
         rf"|(?P<postcode>{strict})"
         rf"|(?P<box>{any_word(country.complement.boxes)}{box_number})"
         rf"|(?P<state>{any_of(codes)})(?![a-z'])(?={after_state})"
+        rf"|(?P<zone>{country.locality.zone or '(?!)'})"
         rf"|(?P<complement>{_complement_regex(country, strict)})"
         rf"|(?P<loose>{either})"
         rf"|(?P<country>{name}|us\b(?! [a-z]))(?! [a-z]{{3}})"
@@ -81,12 +85,19 @@ class PartReader:
         self.keywords = {word.replace(".", "").split()[-1] for word in country.postcode.words}
         self.keywords -= {"code"}
         self._marker = _marker_regex(country, self.codes)
-        self._introduction = re.compile(rf"{any_of(country.locality.introductions)}(?:(?<=:)| )")
+        introductions = country.locality.introductions
+        # A field's label may have a line or a cell of its own, with or without its colon.
+        fields = any_of(word[:-1] for word in introductions if word.endswith(":"))
+        self._field = re.compile(rf"{fields}(?: ?:\n?|\n)")
+        self._introduction = re.compile(rf"{any_of(introductions)} ")
         self._break = re.compile(
             any_of(set(self._rules.breaks) - set(self._rules.connectors)) + " "
         )
         self._connector = re.compile(f"{any_of(self._rules.connectors)} ")
         self._aside = labels(countries).aside
+        # The house number may come late: "Av. T-9, Qd. 5, Lt. 4, nº 2310".
+        late = self._rules.number_words if self._rules.number == "after" else ()
+        self._number = re.compile(rf"{any_of(late)} ?\d[\d.]{{0,5}}(?=,| -)")
 
     def read(self, text: str, start: int, end: int, any_case: bool = False) -> list[Part]:
         tail = text[start:end]
@@ -99,19 +110,25 @@ class PartReader:
             position = gap
             if position >= len(tail) or line >= MAX_LINES:
                 break
-            if aside := self._aside.match(lower, position):
+            if aside := self._aside.match(lower, position) or self._number.match(lower, position):
                 parts.append(Part("other", start + position, start + aside.end(), line, "aside"))
                 position = aside.end()
                 continue
+            if label := self._field.match(lower, position):
+                position = label.end()
+                continue
             if (lead := self._introduction.match(lower, position)) and (
                 tail[position].islower()
-                or lead[0][-1] == ":"
                 # In "Bairro da Luz" it is part of the name.
                 or (len(lead[0]) > 4 and not self._connector.match(tail, lead.end()))
             ):
                 position = lead.end()
                 continue
             kind, first, position, value = self._part(tail, lower, position, any_case)
+            if kind == "other" and parts and parts[-1].kind in ("postcode", "loose"):
+                # The town ends where its capitals do: "10969 Berlin seit 1990".
+                town = _CAPITALIZED_WORDS.match(tail, first, position)
+                kind, position = ("place", town.end()) if town else (kind, position)
             others += kind == "other"
             if value != "suffix":
                 parts.append(Part(kind, start + first, start + position, line, value))
@@ -142,6 +159,8 @@ class PartReader:
                 break
             if tail[end - 1] == ":" or self._aside.match(lower, position):
                 break
+            if tail[end:position] == " " and _NO_NAME.match(tail, position):
+                break
             if tail[at].isupper() and self._break.match(tail, position):
                 break
         end = max(end, at + 1)
@@ -164,7 +183,7 @@ class PartReader:
                 valid = written.isupper() or any_case or not after_word or following[:1].isdigit()
             code = written.replace(".", "").upper()
             return ("state", at, match.end("state"), code) if valid else None
-        if match["suffix"]:
+        if match["suffix"] or match["zone"]:
             return "complement", at, match.end(), "suffix"
         for kind in ("postcode", "box", "complement", "loose", "country"):
             if match[kind]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import phonenumbers
 
 from focused.geo.countries import Countries, Country
+from focused.geo.plain import shape
 from focused.geo.reading.labels import labels
 
 MAX_RUNS = 20_000  # of digits, looked at on one page
@@ -35,6 +36,7 @@ _SECOND = re.compile(
     r"(\d(?:[ .]?\d){2,4}[ .-]?\d{4})(?![\w%]|[.,/-]\d)"
 )
 _OTHER_ENDING = re.compile(r"(?<=[-. ]\d{4}) ?/ ?(\d{4})(?![\w%]|[ .,/-]\d| [A-Z][a-z]+ [A-Z])")
+_FIGURES = re.compile(r" \d{3,4} [(\d]")
 _LETTERED = re.compile(r"9(?<![9Aa]9)99\)?[ .-](?:999[ .-]|99?-?)?A[A9-]{2,11}(?![a9A])")
 
 
@@ -141,6 +143,8 @@ class PhoneReader:
                 continue
             if not international and _NO_PHONE.match(written) and not (usual and label):
                 continue
+            if not (international or label or after_phone) and _is_in_row(text, start, end):
+                continue
             self._checks_left -= 1
             if number := dialled(written, country):
                 is_fax = label == "fax" or bool(
@@ -195,6 +199,14 @@ def _may_follow(text: str, group: tuple[int, int], start: int) -> bool:
         group[1] - group[0] >= 5 or text[group[0] - 1] == "-" or text[group[0] - 2].isalpha()
     )
     return "(" in gap or len(gap) > 1 or (gap == " " and ends_postcode)
+
+
+def _is_in_row(text: str, start: int, end: int) -> bool:
+    """Figures of a table, as in "807 876 1011 1219 1491", and not one phone after another."""
+    written = text[start:end]
+    if not (_FIGURES.match(text, end) and written.replace(" ", "").isdigit()):
+        return False
+    return text[start] != "0" and shape(text[end + 1 : end + 1 + len(written)]) != shape(written)
 
 
 def _is_dialled_abroad(written: str) -> bool:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from focused.geo.countries import Country
 from focused.geo.plain import any_of
 from focused.geo.reading.grammar import Form
+from focused.geo.reading.postcodes import YEAR
 
-_NAME_WORD = re.compile(r"[A-Za-z0-9]+'?")
+_NAME_WORD = re.compile(r"[A-Za-z0-9]+(?:'s\b|')?")
 
 
 class Street(NamedTuple):
@@ -51,7 +52,7 @@ def _matches(text: str, start: int, end: int, form: Form, country: Country) -> I
         if not match or _follows_unit_label(text, match, country):
             continue
         groups = match.groupdict()
-        if _is_false_range(groups.get("number") or "", country):
+        if _is_false_range(groups.get("number") or "", country) or _ends_line_above(match):
             continue
         number = match.span("number") if groups.get("number") else None
         street = Street(
@@ -74,6 +75,15 @@ def _is_false_range(number: str, country: Country) -> bool:
     return is_range and country.street.number == "before" and not 0 < ends[1] - ends[0] < 100
 
 
+def _ends_line_above(match: re.Match[str]) -> bool:
+    """A year, or the 2 of "Page 2", is no number of the street on the next line."""
+    text, start = match.string, match.start("street")
+    if start == match.start() or text[start - 1] != "\n":
+        return False
+    follows_word = text[max(0, match.start() - 2) : match.start()].strip(" ").isalpha()
+    return follows_word or bool(YEAR.match(text, match.start()))
+
+
 def _follows_unit_label(text: str, match: re.Match[str], country: Country) -> bool:
     """The 3 of "Unit 3 Palace Court" is no house number."""
     start = match.start()
@@ -92,7 +102,7 @@ def _unit_label(country: Country) -> re.Pattern[str]:
 
 def _is_spelled_out(match: re.Match[str]) -> bool:
     """Codes such as "14 SR 0" and "1275 S 1275 E" are streets only before a town."""
-    return not match[0][0].isdigit() or bool(re.search("[A-Za-z]{4}", match["street"]))
+    return not match[0][0].isdigit() or bool(re.search("[A-Z][a-z]|[A-Za-z]{3}", match["street"]))
 
 
 def _is_tidy(street: str, country: Country) -> bool:
@@ -109,6 +119,9 @@ def _is_tidy(street: str, country: Country) -> bool:
         return False
     if (words[0].lower() in _bare_types(country)) and len(words) > 1 and not rules.types_after:
         words = words[1:]
+        # A type of several words: "lieu-dit", "zone industrielle".
+        while len(words) > 1 and words[0] in _bare_types(country):
+            words = words[1:]
     names = [word for word in words if word.lower() not in rules.connectors]
     is_bare_type = len(names) == 1 and names[0].lower() in rules.types_after
     if not names or is_bare_type or words[-1] in rules.connectors:

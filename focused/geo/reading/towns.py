@@ -22,6 +22,9 @@ class Towns:
         name = self._written[span[0] : span[1]]
         return self._gazetteer.find_city(name, self._country.code, state) is not None
 
+    def knows_postcode(self, code: str) -> bool:
+        return self._gazetteer.find_postcode(code, self._country.code) is not None
+
     def is_municipality(self, span: Span, state: str) -> bool:
         city = self._gazetteer.find_city(
             self._written[span[0] : span[1]], self._country.code, state
