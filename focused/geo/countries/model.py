@@ -21,6 +21,7 @@ class StreetRules:
     weak_types_before: Words = ()
     types_after: Words = ()
     weak_types_after: Words = ()
+    short_types: Words = ()
     endings: Words = ()
     weak_endings: Words = ()
     not_types: Words = ()

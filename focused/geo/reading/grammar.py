@@ -159,7 +159,10 @@ class Grammar:
         direction = rf"(?:,? {self._direction}{self._end}(?! ?:|-)| (?=[A-Z]){short}\.?(?=[ .]))?"
         kind = rf"(?:{name}(?P<strong>{strong})(?: (?:{strong}|{weak})(?= ?[,\n]))?|"
         kind += rf"{name}{weak}(?: {weak}{self._end})?)(?![-']\w)"
-        return rf"(?P<street>{lead}{kind}(?:(?<![a-z]{{4}})\.)?{direction})"
+        # After a whole word, such as "Road", a full stop is the sentence's.
+        shortened = "|".join(rf"(?<=\b{re.escape(word)}\.)" for word in rules.short_types)
+        stop = rf"(?:\.(?i:{shortened}))?" if shortened else ""
+        return rf"(?P<street>{lead}{kind}{stop}{direction})"
 
     def _compound(self) -> str:
         """Mühlendamm, Paula-Fuchs-Allee, Venloer Straße, Am Alten Markt."""

@@ -144,10 +144,13 @@ class MentionReader:
             return text[number[1]] == "\n" and not locality.known_city
         following = _CAPITALIZED_WORD.match(text, street.end)
         goes_on = following and not self._labels.is_generic(following[1].lower())
-        ends_sentence = (
-            text[street.end - 1] == "." and text[street.end - 3 : street.end] not in _TITLES
-        )
-        return text[number[1]] == "\n" or bool(goes_on and not ends_sentence)
+        return text[number[1]] == "\n" or bool(goes_on and not self._ends_sentence(street, before))
+
+    def _ends_sentence(self, street: Street, before: str) -> bool:
+        """The stop of "3 Favorite Dr. Seuss Books" does not; that of "at 3 Elm Dr. Call" does."""
+        if self._text.endswith(_TITLES, 0, street.end):
+            return self._labels.introduces_place(before, self._country)
+        return self._text[street.end - 1] == "."
 
     def _ends_phrase(self, street: Street, number: Span, locality: Locality) -> bool:
         """Such as "na Rua Augusta, 3 pessoas" and "al via Sanremo 2024"."""
