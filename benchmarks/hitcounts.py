@@ -47,7 +47,8 @@ class Benchmark:
 
     @functools.cached_property
     def real(self):
-        return [example_of(page) for page in read_labelled(self.corpora / "hitcounts")]
+        saved = read_labelled(self.corpora / "hitcounts")
+        return [example_of(page, reword=True) for page in saved]
 
     @functools.cached_property
     def made_up(self):

@@ -25,6 +25,8 @@ _FUSED = re.compile("[a-z]{3}(?=[A-Z][a-z])")  # the texts of two elements: resu
 _ASCII_LETTERS = "".join(c if c.isalpha() or c == "'" else " " for c in map(chr, range(128)))
 _DIGIT = re.compile(r"\d")
 _SAID_IN_WORDS = ("none", "unfound", "one")
+# "unfound" says "not found" all by itself, and a "hit" is a result that only a search has.
+_IMPLIED = {"unfound": {"none", "found"}, "hit": {"hit", "result"}}
 _SHORTEST_STEM = 3
 _LONGEST_WORD = 40
 
@@ -42,8 +44,7 @@ class Lexicon:
         clues: dict[str, Clue] = defaultdict(lambda: NO_CLUE)
         for language, roles in languages.items():
             for role, entries in roles.items():
-                # "unfound" is a word that says "not found" all by itself.
-                meant = {"none", "found"} if role == "unfound" else {role}
+                meant = _IMPLIED.get(role, {role})
                 for entry in entries.replace("\n", " ").split(","):
                     key = fold(entry.strip())
                     clues[key] = _merge(clues[key], Clue(frozenset(meant), frozenset({language})))
@@ -52,13 +53,15 @@ class Lexicon:
         for key, clue in clues.items():
             if key.endswith("*"):
                 self._stems.setdefault(key[:_SHORTEST_STEM], []).append((key[:-1], clue))
-        self.phrase_starts = frozenset(key.split()[0] for key in clues if " " in key)
+        starts = frozenset(key.split()[0] for key in clues if " " in key)
         self._negations = frozenset(
             entry.strip()
             for roles in languages.values()
             for entry in ",".join(roles.get(role, "") for role in _SAID_IN_WORDS).split(",")
         ) - {""}
-        self.word = Memo(self._word, 32_768).__getitem__
+        self.word = Memo(self._word, 8_192).__getitem__
+        self._roles_of = Memo(lambda word: self._word(word).roles, 32_768).__getitem__
+        self.starts_phrase = Memo(lambda word: fold(word) in starts, 8_192).__getitem__
 
     def _word(self, written: str) -> Clue:
         word = fold(written[:_LONGEST_WORD])
@@ -96,10 +99,10 @@ class Lexicon:
         if text.isascii():
             words = text.translate(_ASCII_LETTERS).split()
         else:
-            words = WORD.findall(text)
+            words = WORD.findall(text.replace("’t", "'t"))
             if UNSPACED_RUN.search(text):
                 words += self.unspaced.findall(text)
-        return {role for roles, _ in map(self.word, words) for role in roles}
+        return set().union(*filter(None, map(self._roles_of, words)))
 
 
 def _merge(one: Clue, other: Clue) -> Clue:

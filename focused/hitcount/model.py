@@ -23,7 +23,7 @@ MAX_MODEL_BYTES = 20_000_000  # unpacked
 
 # A leaf's value, or (feature, threshold, node for values up to it, node for those above).
 Node = Any
-_HOPELESS = -6.0  # log odds from which the trees are not asked
+_HOPELESS = -4.5  # log odds from which the trees are not asked
 
 
 @dataclass(frozen=True, slots=True)

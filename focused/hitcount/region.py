@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -64,8 +65,13 @@ def find_region(page: Page) -> Region | None:
 
 
 def _kind(element: Element) -> str:
-    """The first class, without what marks single records or odd and even rows."""
-    name = element.get("class", "").strip().partition(" ")[0].rstrip("0123456789")
+    return _first_class(element.get("class", "")[:200])
+
+
+@functools.lru_cache(maxsize=1_024)
+def _first_class(classes: str) -> str:
+    """Without what marks single records or odd and even rows."""
+    name = classes.strip().partition(" ")[0].rstrip("0123456789")
     return "" if name.lower().endswith(("odd", "even", "alt")) else name
 
 

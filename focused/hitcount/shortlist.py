@@ -12,12 +12,14 @@ from focused.page import Block, Page
 
 MAX_BLOCK_LENGTH = 320
 MAX_EXAMINED = 2_000  # blocks with a digit or a negation, the first and the last half of these
-MAX_SHORTLIST = 8
+MAX_SHORTLIST = 6
 _MAX_ALIKE = 3
 _LONGEST_LINK = 32  # a longer one is a title
 _LEAST_PROMISE = 0.3
+_EARNS_A_LOOK = 1.5  # however promising the best block is
 _PLAIN_TOTAL = 5
 _MAX_NEGATED = 2
+_OPENING = 100  # characters of a block in which its negation must lie
 _SHORT = 80
 _MAX_NEIGHBOUR_LENGTH = 40
 
@@ -29,12 +31,13 @@ _BARE_NUMBER = re.compile(r"[(\[>~]? ?\d[\d.,' ]*[kKM万]?[+)\]]?")
 _RANGE_THEN_NUMBER = re.compile(r"\d ?[-–—~] ?\d+\D{1,16}\d")
 _LEADING_COUNT = re.compile(r"[(\[]?\d[\d.,' ]*\+? ?[^\W\d]{3}")
 _TRAILING_COUNT = re.compile(r"[(\[（【:：] ?\d[\d.,' ]*\+?(?: ?[^\W\d]+)? ?(?:[)\]）】]|$)")
-_MAY_LACK_CLUES = re.compile(r"^.?0|0[^0]{1,24}0|[(\[（【:：] ?0")
+_MAY_LACK_CLUES = re.compile(r"^.?0|0(?! 0)[^0]{1,24}0|[(\[（【:：] ?0")
 _NAMED = re.compile(r"count(?!r)|total|result|hits|found|num", re.IGNORECASE)
 _HEADINGS = frozenset({"h1", "h2", "h3"})
 _FORM_TAGS = frozenset({"option", "select", "textarea"})
 _WEIGHTS = {"result": 3, "item": 2, "found": 2, "total": 2, "all": 2, "show": 1, "search": 1}
 _WEIGHTS |= {"about": 1, "sort": 1}
+_CLUES = frozenset(_WEIGHTS)
 _NEGATED = frozenset({"result", "found", "search"})
 _NO_TOTAL = frozenset({"other", "cart", "money", "unit", "month"})
 _LEADS_TO_NUMBER = NOUNS | {"found", "total", "of", "show"}
@@ -52,26 +55,32 @@ class Listed(NamedTuple):
 def shortlist(page: Page) -> list[Listed]:
     blocks = page.blocks
     ranked = _with_numbers(blocks, _numbered(blocks))
-    best = _best(ranked, MAX_SHORTLIST)
-    # Beside "1-10 of 45 results", a "nothing found" is not about the main list.
+    # Beside "1-10 of 45 results", a "nothing found" or a weak line is not about the main list.
     sure = (blocks[one.block] for promise, one in ranked if promise >= _PLAIN_TOTAL)
-    if not any(_RANGE_THEN_NUMBER.search(block.text) and not block.hidden for block in sure):
-        best = _best(_with_negations(blocks), _MAX_NEGATED) | best
+    if any(_RANGE_THEN_NUMBER.search(block.text) and not block.hidden for block in sure):
+        return sorted(_best(ranked, MAX_SHORTLIST, _PLAIN_TOTAL / 2).values())
+    best = _best(_with_negations(blocks), _MAX_NEGATED) | _best(ranked, MAX_SHORTLIST)
     return sorted(best.values())
 
 
-def _best(ranked: list[tuple[float, Listed]], most: int) -> dict[int, Listed]:
+def _best(
+    ranked: list[tuple[float, Listed]], most: int, enough: float = _EARNS_A_LOOK
+) -> dict[int, Listed]:
     ranked.sort(key=lambda entry: -entry[0])
-    floor = max(_LEAST_PROMISE, min(ranked[0][0] / 2, 2.5)) if ranked else 0
+    floor = max(_LEAST_PROMISE, min(ranked[0][0] / 2, enough)) if ranked else 0
     return {one.block: one for promise, one in ranked[:most] if promise >= floor}
 
 
 def _with_numbers(blocks: tuple[Block, ...], numbered: list[int]) -> list[tuple[float, Listed]]:
     """Blocks that differ in their numbers alone are judged once, and few of them are kept."""
+    roles_in = lexicon().roles_in
     by_shape: dict[str, list[tuple[int, int, int]]] = {}
     for index in numbered:
         first = last = index
-        shape = _DIGITS.sub("0", blocks[index].text)
+        text = blocks[index].text
+        if len(text) > _SHORT and not _may_be_long(roles_in(text)):
+            continue
+        shape = _DIGITS.sub("0", text)
         if len(shape) < 8 and _BARE_NUMBER.fullmatch(shape):
             first, last = _neighbours(blocks, index)
             if first == last:
@@ -79,10 +88,12 @@ def _with_numbers(blocks: tuple[Block, ...], numbered: list[int]) -> list[tuple[
             shape = _DIGITS.sub("0", _text(blocks, first, last))
         by_shape.setdefault(shape, []).append((index, first, last))
     ranked = []
-    roles_in = lexicon().roles_in
     for shape, group in by_shape.items():
         roles = roles_in(shape)
-        if roles.isdisjoint(_WEIGHTS) and not _MAY_LACK_CLUES.search(shape):
+        if roles.isdisjoint(_CLUES) and not _MAY_LACK_CLUES.search(shape):
+            index = group[0][0]
+            if shape[-1] == "0" and _is_counted_heading(blocks[index]):
+                ranked.append((_EARNS_A_LOOK, Listed(index, index, index, 0)))
             continue
         for index, first, last in group[:_MAX_ALIKE]:
             text = _text(blocks, first, last)
@@ -93,6 +104,16 @@ def _with_numbers(blocks: tuple[Block, ...], numbered: list[int]) -> list[tuple[
                 if alike >= _MAX_ALIKE:
                     break
     return ranked
+
+
+def _is_counted_heading(block: Block) -> bool:
+    """A page's heading that ends in a number with an element of its own."""
+    element = block.element
+    return (
+        element.tag == "h1"
+        and len(element) > 0
+        and _BARE_NUMBER.fullmatch(" ".join((element[-1].text or "").split())) is not None
+    )
 
 
 def _text(blocks: tuple[Block, ...], first: int, last: int) -> str:
@@ -106,9 +127,9 @@ def _numbered(blocks: tuple[Block, ...]) -> list[int]:
     found = [
         index
         for index, block in enumerate(blocks)
-        if (length := len(block.text)) <= MAX_BLOCK_LENGTH
+        if (length := len(text := block.text)) <= MAX_BLOCK_LENGTH
         and not _LONGEST_LINK < length < block.link_length + 3
-        and has_digit(block.text)
+        and has_digit(text)
         and block.element.tag not in _FORM_TAGS
     ]
     return _ends(found)
@@ -123,7 +144,10 @@ def _with_negations(blocks: tuple[Block, ...]) -> list[tuple[float, Listed]]:
         for index, block in enumerate(blocks)
         if block.link_length * 2 < len(text := block.text) <= MAX_BLOCK_LENGTH
         and not block.hidden
-        and (not lacks_word(text.lower().split()) or (not text.isascii() and has_part(text)))
+        and (
+            not lacks_word((opening := text[:_OPENING]).lower().split())
+            or (not opening.isascii() and has_part(opening))
+        )
         and block.element.tag not in _FORM_TAGS
     ]
     ranked, negated = [], _ends(negated)
@@ -161,16 +185,25 @@ def _neighbours(blocks: tuple[Block, ...], index: int) -> tuple[int, int]:
     return first, index + (not roles(index + 1).isdisjoint(NOUNS | {"found"}))
 
 
+def _weight(roles: set[str]) -> int:
+    return sum(map(_WEIGHTS.__getitem__, _CLUES & roles))
+
+
+def _may_be_long(roles: set[str]) -> bool:
+    """A long line needs several clues, or it is prose."""
+    return not roles.isdisjoint(("result", "found", "of")) and _weight(roles) >= 3
+
+
 def _promise(block: Block, text: str, roles: set[str]) -> float:
     """Above 0 if the block deserves a closer look, and higher the more it does."""
-    promise = float(sum([_WEIGHTS.get(role, 0) for role in roles])) if roles else 0.0
+    promise: float = _weight(roles)
     is_link = block.link_length * 2 > len(text)
-    if len(text) > _SHORT and (promise < 3 or roles.isdisjoint(("result", "found", "of"))):
+    if len(text) > _SHORT and not _may_be_long(roles):
         return 0
     if _RANGE_THEN_NUMBER.search(text):
         promise += 3 if "of" in roles or "/" in text else 1
-    elif "of" in roles and _PART_OF_WHOLE.search(text):
-        promise += 1
+    elif "of" in roles and ("total" in roles or _PART_OF_WHOLE.search(text)):
+        promise += 1 + ("to" in roles or "show" in roles)
     if not is_link and len(text) <= _SHORT:
         leads = _LEADING_COUNT.match(text)
         if promise or leads or _TRAILING_COUNT.search(text):
@@ -181,4 +214,5 @@ def _promise(block: Block, text: str, roles: set[str]) -> float:
                 promise += 0.7
     if promise <= 0:
         return 0
-    return promise - 1.5 * is_link - 2 * block.hidden - (not roles.isdisjoint(_NO_TOTAL))
+    is_doubtful = "hit" not in roles and not roles.isdisjoint(_NO_TOTAL)
+    return promise - 1.5 * is_link - 2 * block.hidden - is_doubtful

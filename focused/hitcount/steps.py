@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 from focused.hitcount.lexicon import UNSPACED_RUN
 from focused.hitcount.tokens import Token
 
 NOUNS = frozenset({"result", "item"})
+PAGE_SIZES = frozenset({5, 10, 12, 15, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100})
+_SIZE_CHOICES = PAGE_SIZES | {16, 18, 32, 64, 72, 75, 96, 120, 150, 200, 250, 500, 1_000}
+# A web address, a phone number with its area code, or a fraction such as .551.
+_NOT_PROSE = re.compile(
+    r"(?:://|www\.|\.[a-z]{2,4}/)[!-~]+|\(\d{2,4}\) ?\d{3,5}[-. ]\d{4}|(?<![^ (])\.\d+"
+)
 _EDGE = Token("mark", -9, -9)  # stands before the first token and after the last
 
 
@@ -15,9 +23,14 @@ def token_at(tokens: list[Token], index: int) -> Token:
 
 def rule_out(tokens: list[Token], text: str) -> list[Token]:
     """The tokens with each range made one, and impossible numbers marked as dropped."""
+    for match in _NOT_PROSE.finditer(text) if "." in text or "(" in text else ():
+        for token in tokens:
+            if token.kind == "number" and match.start() <= token.start < match.end():
+                token.kind = "dropped"
     if sum([token.kind in ("number", "dropped") for token in tokens]) > 1:
         _drop_codes(tokens, text)
         _drop_sequences(tokens)
+        _drop_sizes(tokens)
         tokens = _join_ranges(tokens)
     for index, token in enumerate(tokens):
         if token.kind == "number" and _is_no_count(tokens, index, text):
@@ -37,20 +50,43 @@ def _drop_codes(tokens: list[Token], text: str) -> None:
         if tokens[index].kind in ("number", "dropped"):
             mark = text[tokens[index].end : tokens[index].end + 1]
             while (
-                mark in "/-:"
+                mark in "/-–:"
                 and token_at(tokens, last + 2).kind in ("number", "dropped")
                 and text[tokens[last].end : tokens[last + 2].start] == mark
             ):
                 last += 2
             is_time = mark == ":" and last > index and not _is_counted(tokens, last)
-            if last - index >= 4 or is_time:
+            is_score = mark in "-–" and last > index and _falls(tokens, index, last)
+            if last - index >= 4 or is_time or is_score:
                 for token in tokens[index : last + 1]:
                     token.kind, token.roles = "dropped", frozenset()
         index = last + 1
 
 
+def _falls(tokens: list[Token], first: int, last: int) -> bool:
+    """A score or a part number such as 27-22, which no range would be."""
+    is_whole = "of" in token_at(tokens, last + 1).roles or _is_counted(tokens, last)
+    return tokens[first].value > tokens[last].value and not is_whole
+
+
+def _drop_sizes(tokens: list[Token]) -> None:
+    """The choice in "24 items | 48 items"."""
+    for index in range(len(tokens) - 4):
+        if tokens[index].value not in _SIZE_CHOICES:
+            continue
+        small, noun, bar, large, same = tokens[index : index + 5]
+        if (
+            small.value < large.value
+            and large.value in _SIZE_CHOICES
+            and "stop" in bar.roles
+            and noun.roles == same.roles
+            and not NOUNS.isdisjoint(noun.roles)
+        ):
+            small.kind = large.kind = "dropped"
+
+
 def _drop_sequences(tokens: list[Token]) -> None:
-    """The links of a pager: 1 2 3, [1] [2] [3], 1 | 2 | 3 ... 57."""
+    """A pager's 1 2 3, [1] [2] [3] or 1 | 2 | 3 ... 57, and the page sizes 10 25 50."""
     runs: list[list[Token]] = [[]]
     for index, token in enumerate(tokens):
         if token.kind == "mark" and token.roles.isdisjoint(("to", "of", "colon")):
@@ -71,7 +107,9 @@ def _drop_sequences(tokens: list[Token]) -> None:
 
 
 def _skips_ahead(tokens: list[Token], index: int, run: list[Token]) -> bool:
-    return len(run) > 2 and "stop" in tokens[index - 1].roles
+    last, value = run[-1].value, tokens[index].value
+    is_next_size = last < value and last in _SIZE_CHOICES and value in _SIZE_CHOICES
+    return is_next_size or (len(run) > 2 and "stop" in tokens[index - 1].roles)
 
 
 def _join_ranges(tokens: list[Token]) -> list[Token]:
@@ -124,7 +162,10 @@ def _is_no_count(tokens: list[Token], index: int, text: str) -> bool:
     )
     if counted or in_name:
         return in_name
-    if "slash" in before.roles and token_at(tokens, index - 2).kind == "dropped":
+    is_tied = "dash" in before.roles and token_at(tokens, index - 2).end + 1 == token.start
+    if (is_tied or "slash" in before.roles) and token_at(tokens, index - 2).kind == "dropped":
+        return True
+    if token.value == 404 and any("none" in word.roles for word in tokens):
         return True
     if index == 0 and text[token.end : token.end + 2] == ". ":  # 1. Register
         return True

@@ -20,7 +20,8 @@ _MARKS = {
     ">≥": "greater",
     "≈": "about",
     "?？¿": "question",
-    ".,;!|·•。，、；！…": "stop",
+    ",;|·•，、；…": "stop",
+    ".!。！": "stop period",
     "$€£¥￥₹₽₩₺₪₴฿": "money",
     "%％°×": "unit",
     "#№§©": "label",
@@ -32,6 +33,7 @@ _PIECE = re.compile(
     rf"|(?P<mark>[{re.escape(''.join(_MARKS))}])"
 )
 _QUOTATION = re.compile(_QUOTED)
+_RANGE_OF = re.compile(r"\d ?[-–] ?\d+ \D{1,12} \d")
 _NO_ROLES: frozenset[str] = frozenset()
 _QUERY = frozenset({"query"})
 
@@ -50,7 +52,7 @@ class Token:
 def tokenize(text: str, query_span: tuple[int, int] | None = None) -> list[Token]:
     """Quotations and the query become one token each: their words and numbers are the user's."""
     text = text.replace("’t", "'t")
-    spans = [match.span() for match in _QUOTATION.finditer(text)]
+    spans = [match.span() for match in _QUOTATION.finditer(text) if not _is_pager(match[0])]
     if query_span and not any(a < query_span[1] and query_span[0] < b for a, b in spans):
         spans = sorted([*spans, query_span])
     tokens: list[Token] = []
@@ -61,6 +63,14 @@ def tokenize(text: str, query_span: tuple[int, int] | None = None) -> list[Token
         position = end
     _add_numbers_and_words(tokens, text, position, len(text))
     return _join_phrases(tokens, text)
+
+
+def _is_pager(quoted: str) -> bool:
+    """The arrows of "« Previous | 1-10 of 57 | Next »" are also French quotation marks."""
+    return quoted[0] == "«" and (
+        _RANGE_OF.search(quoted) is not None
+        or (any(map(str.isdecimal, quoted)) and "action" in lexicon().roles_in(quoted))
+    )
 
 
 def _add_numbers_and_words(tokens: list[Token], text: str, start: int, end: int) -> None:
@@ -101,7 +111,7 @@ def _join_phrases(tokens: list[Token], text: str) -> list[Token]:
     joined, index = [], 0
     while index < len(tokens):
         token, length = tokens[index], 1
-        if token.kind == "word" and fold(text[token.start : token.end]) in known.phrase_starts:
+        if token.kind == "word" and known.starts_phrase(text[token.start : token.end]):
             for size in range(min(LONGEST_PHRASE, len(tokens) - index), 1, -1):
                 end = tokens[index + size - 1].end
                 if clue := known.phrase(" ".join(fold(text[token.start : end]).split())):

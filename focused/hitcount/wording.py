@@ -6,24 +6,24 @@ import math
 from collections.abc import Iterable
 
 from focused.hitcount.candidates import Candidate
-from focused.hitcount.steps import NOUNS, token_at
+from focused.hitcount.pitches import is_pitch, is_rounded
+from focused.hitcount.relations import FIGURES, REACH, relation_features
+from focused.hitcount.steps import NOUNS, PAGE_SIZES
 from focused.hitcount.tokens import Token
 
 Features = dict[str, float]
 
-_REACH = 6  # words on each side of a number
-_FIGURES = ("number", "range", "dropped")
 _MODIFIERS = frozenset({"about", "more", "exact", "total", "all", "first", "greater", "plus"})
-_TELLING = frozenset(
-    {"result", "item", "found", "search", "show", "total", "query", "cart", "question", "money"}
-)
+_TELLING = NOUNS | {"hit", "found", "search", "show", "total", "query", "sort"}
+_TELLING |= {"cart", "question", "money"}
+_SIGNS_OF_A_COUNT = ("has hit", "has found", "has query", "has show", "ranges", "left colon")
 _ASIDE = frozenset({"colon", "open", "close"})
 
 
 def wording_features(candidate: Candidate) -> Features:
     tokens, position = candidate.tokens, candidate.position
     features = _characters(candidate)
-    for token in tokens:
+    for token in _sentence(tokens, position) if candidate.in_words else tokens:
         for role in token.roles & _TELLING:
             features["has " + role] = 1
     _add_closeness(features, "left ", reversed(tokens[:position]))
@@ -37,7 +37,11 @@ def wording_features(candidate: Candidate) -> Features:
             features.get("left found", 0), "found" in candidate.token.roles
         )
     else:
-        _add_relations(features, tokens, position)
+        features |= relation_features(tokens, position)
+        features["is a pitch"] = is_pitch(tokens, position)
+        features["is a boast"] = is_rounded(candidate.token) and not any(
+            features.get(sign) for sign in _SIGNS_OF_A_COUNT
+        )
     features["strength"] = _strength(features)
     if features["strength"] >= 2 or "has found" in features:
         # These hint at a page size or a "top 10" only where the wording is weak.
@@ -49,6 +53,8 @@ def wording_features(candidate: Candidate) -> Features:
 
 def is_hopeless(features: Features) -> bool:
     """Whether the wording leaves nothing that the page's layout could make up for."""
+    if features.get("is a pitch") or features.get("whole of a series"):
+        return True
     if features["strength"] or features.get("whole of a range"):
         return features["strength"] < 2 and features["unknown words"] > 14
     counts_something_else = features.get("right other") == 1 or features.get("right page") == 1
@@ -56,10 +62,20 @@ def is_hopeless(features: Features) -> bool:
         features["unknown words"] > 8
         or (features["magnitude"] > 6 and not (features["is grouped"] or features["is scaled"]))
         or features.get("left page") == 1
+        or (features.get("left sort") == 1 and features.get("right close") == 1)  # Filters (2)
+        or (features["dropped numbers"] > 1 and features["clue share"] < 0.5)
         or bool(features.get("whole of pages") and not features["right noun"])
         or (counts_something_else and not features.get("right result"))
         or bool(features.get("has cart"))
     )
+
+
+def _sentence(tokens: list[Token], position: int) -> list[Token]:
+    """Without the advice that follows a "nothing found", which may mention anything."""
+    for index in range(position + 3, len(tokens)):
+        if "period" in tokens[index].roles:
+            return tokens[:index]
+    return tokens
 
 
 def _characters(candidate: Candidate) -> Features:
@@ -83,7 +99,7 @@ def _characters(candidate: Candidate) -> Features:
         "is grouped": not written.isdecimal() and not candidate.in_words,
         "is scaled": candidate.token.scaled,
         "is like a year": 1800 <= value <= 2050 and written.isdecimal(),
-        "is round": value in (5, 10, 12, 15, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100),
+        "is round": value in PAGE_SIZES,
     }
 
 
@@ -95,58 +111,16 @@ def _add_closeness(features: Features, side: str, tokens: Iterable[Token]) -> No
             features.setdefault(side + role, 1 / distance)
         if "total" in token.roles and side == "left " and distance == 1:
             distance = 2  # in "6 pages, total 57", what precedes has had its number
-        if token.kind in _FIGURES:
+        if token.kind in FIGURES:
             features[side + token.kind] = 1 / distance
             return
         if token.kind == "word" and not token.roles:
             features.setdefault(side + "unknown", 1 / distance)
         if token.roles.isdisjoint(_ASIDE) and not (token.roles and token.roles <= _MODIFIERS):
             distance += 1
-            if distance > _REACH:
+            if distance > REACH:
                 return
     features[side + "end"] = 1 / distance
-
-
-def _add_relations(features: Features, tokens: list[Token], position: int) -> None:
-    """How the number stands to its neighbours in "1-10 of 45", "page 2 of 5" and "7 of 157"."""
-    value = tokens[position].value
-    earlier = _next_figure(tokens, position, -1)
-    if earlier is not None:
-        between = {role for token in tokens[earlier + 1 : position] for role in token.roles}
-        part = tokens[earlier]
-        lead = _lead(tokens, earlier)
-        if part.kind == "range":
-            features["whole of a range"] = (1 + bool(between & {"of", "total"})) * (
-                part.value <= value or "of" in between
-            )
-        elif part.kind == "number" and "of" in between and part.value <= value:
-            features["whole of a number"] = 1
-            features["whole of pages"] = "page" in lead | (between - {"of"})
-            features["whole of found"] = "found" in lead | between and "first" not in lead
-            features["whole of shown"] = "show" in lead | between or "first" in lead
-    later = _next_figure(tokens, position, 1)
-    if later is not None:
-        between = {role for token in tokens[position + 1 : later] for role in token.roles}
-        whole = tokens[later]
-        if "among" in between or whole.kind == "range":
-            features["before its part"] = (1 + ("among" in between)) * (whole.value <= value)
-        elif whole.kind == "number" and "of" in between and whole.value >= value:
-            features["part of a number"] = 1
-            after = {role for token in tokens[later + 1 : later + 4] for role in token.roles}
-            features["part of an index"] = "index" in after
-            features["part of found"] = "found" in after
-    features["range is beyond"] = any(t.kind == "range" and t.value > value for t in tokens)
-
-
-def _next_figure(tokens: list[Token], position: int, step: int) -> int | None:
-    for index in range(position + step, position + step * (_REACH + 2), step):
-        if token_at(tokens, index).kind in _FIGURES:
-            return index
-    return None
-
-
-def _lead(tokens: list[Token], position: int) -> set[str]:
-    return {role for token in tokens[max(position - 2, 0) : position] for role in token.roles}
 
 
 def _strength(features: Features) -> float:
@@ -155,7 +129,8 @@ def _strength(features: Features) -> float:
     def near(name: str, least: float = 0.5) -> bool:
         return features.get(name, 0) >= least
 
-    if near("has cart") and (near("in words") or not near("has found")):
+    is_filtered = near("in words") and near("has sort")  # "none for the selected filters"
+    if near("has cart") and not is_filtered and (near("in words") or not near("has found")):
         return 0
     if near("whole of a range", 2) or near("before its part", 2):
         return 0 if near("right other", 1) or near("left per") else 3
@@ -174,17 +149,21 @@ def _strength(features: Features) -> float:
     if is_page_size or near("left per") or (near("left action", 1) and near("is round")):
         return 0
     if near("part of a number"):
+        stated = stated or near("hits in stock")
         return 3 * (stated and not near("part of found") and not near("left first"))
     if near("whole of pages") and not near("right noun", 1):
         return 0
-    if near("whole of found") or (near("left index") and not near("right found")):
+    is_index = near("left index") or (near("right index") and not near("right hit"))
+    if near("whole of found") or (is_index and not near("right found")):
         return 0
     is_labelled = near("left noun") and not (near("left unknown", 1) or near("right unknown", 1))
+    is_in_name = near("left unknown", 1) and near("right unknown", 1)  # search on 365 Music
     clues = (
         near("right noun", 1 / 3) or is_labelled,
         near("right result") or (is_labelled and near("left result")),
         stated or near("right total", 1),
         near("whole of shown") or near("left show", 1),
-        near("has search") and (near("right noun") or not near("right search", 1)),
+        near("whole of shown") and near("right item", 1),
+        near("has search") and (near("right noun") or not (near("right search", 1) or is_in_name)),
     )
     return min(3, sum(clues))

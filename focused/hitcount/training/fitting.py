@@ -18,22 +18,36 @@ from focused.hitcount.features import Described, describe
 from focused.hitcount.model import Model, Node
 from focused.hitcount.training.generator import generated_pages
 from focused.hitcount.training.labelled import LabelledPage
-from focused.page import parse_page
+from focused.hitcount.training.rewording import reworded
+from focused.page import Page, parse_page
 
 Classifier = Literal["ensemble", "tree"]
 GENERATED_PAGES = 4_000
 _REAL_WEIGHT = 3.0  # of a saved page against a generated one
-_LEARNING_RATE = 0.15
+_LEARNING_RATE = 0.18
 
 
 class Example(NamedTuple):
     label: LabelledPage  # without its body
     described: Described
     weight: float
+    rewordings: tuple[Example, ...] = ()  # learnt from, and left out, together with their page
 
 
-def example_of(label: LabelledPage, weight: float = _REAL_WEIGHT) -> Example:
-    described = describe(parse_page(label.body, url=label.url), label.query)
+def example_of(
+    label: LabelledPage, weight: float = _REAL_WEIGHT, *, reword: bool = False
+) -> Example:
+    page = parse_page(label.body, url=label.url)
+    example = _example(page, label, weight)
+    if not (reword and label.count):
+        return example
+    others = reworded(page, example.described, label.count)
+    rewordings = (_example(other, replace(label, count=count), 1.0) for other, count in others)
+    return example._replace(rewordings=tuple(rewordings))
+
+
+def _example(page: Page, label: LabelledPage, weight: float) -> Example:
+    described = describe(page, label.query)
     for candidate in described.candidates:
         # Its elements would keep the whole tree of every page in memory.
         candidate.line.pieces.clear()
@@ -46,7 +60,8 @@ def generated_examples(count: int = GENERATED_PAGES) -> list[Example]:
 
 def fit(examples: Sequence[Example], classifier: Classifier = "ensemble") -> Model:
     rows, truths, weights = [], [], []
-    for label, described, weight in examples:
+    rewordings = [other for example in examples for other in example.rewordings]
+    for label, described, weight, _ in (*examples, *rewordings):
         right = [candidate.value == label.count for candidate in described.candidates]
         strengths = [features["strength"] for features in described.features]
         plainest = max((s for s, hit in zip(strengths, right, strict=True) if hit), default=0)
@@ -79,11 +94,11 @@ def _boost(table: Any, truths: Any, weights: Any, names: list[str]) -> Model:
     """The trees correct a logistic regression, which carries over to unseen wordings better."""
     scales = np.abs(table).max(axis=0)
     learner = GradientBoostingClassifier(
-        init=LogisticRegression(C=0.5, max_iter=500),
-        n_estimators=80,
+        init=LogisticRegression(C=0.25, max_iter=500),
+        n_estimators=60,
         learning_rate=_LEARNING_RATE,
         max_depth=5,
-        min_samples_leaf=15,
+        min_samples_leaf=40,
         max_features=0.1,
         subsample=0.7,
         random_state=0,

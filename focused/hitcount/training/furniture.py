@@ -24,6 +24,12 @@ _RECORD_LINES = [
     "{W} {w} no results {w} {w} {w} {w} {w}",
     "{W} not found {w} {w}",
 ]
+_RECORD = ("<h3>{}</h3><p>{}</p>", "<div>{}</div>")
+_FLAT_RECORD = ("{}<br>{}", "<br>{}")
+# What sites call the boxes around a total, and around anything else.
+_WRAPPER_NAMES = ["filter-bar", "category-header", "page-banner", "item-bar", "meta", "row"]
+_WRAPPER_NAMES += ["refine-top", "card", "widget", "product-listing", "flex-item", "sidebar"]
+_REVIEW_COUNTS = ["Showing 1-5 of {n}", "1 - 8 of {n}", "1-3 of {n} {w}", "No {things} found"]
 _STYLES = [
     "<b>{}</b>",
     '<font color="#666">{}</font>',
@@ -35,6 +41,8 @@ _LISTS = [
     ("div", "<div{}>{}</div>"),
     ("section", "<article{}>{}</article>"),
     ("table", "<tr{}><td>{}</td></tr>"),
+    ("div", "<table{}><tr><td>{}</td></tr></table>"),
+    ("div", "<p{}>{}</p>"),
 ]
 
 
@@ -60,12 +68,28 @@ class Furniture:
         """Old pages colour anything, so colour must not give the total away."""
         return self.random.choice(_STYLES).format(text) if self.chance(0.15) else text
 
+    def wrapped(self, content: str) -> str:
+        """Among boxes that mislead, so that plain wording need not rely on its surroundings."""
+        for _ in range(self.random.choice([0, 0, 0, 1, 1, 2])):
+            tag = self.random.choice(["div"] * 12 + ["header", "nav", "aside", "footer", "li"])
+            name = self.named(_WRAPPER_NAMES, 0.6)
+            twin = f"<{tag}{name}>{self.phrases.words(2)}</{tag}>" * self.chance(0.3)
+            content = f"<{tag}{name}>{content}</{tag}>{twin}"
+        return content
+
+    def banner(self) -> str:
+        """A claim about the whole site, in round figures."""
+        text = self.phrases.fill(self.phrases.template("banner"))
+        return self.box(text, ["usp", "hero", "promo", "tagline"], "div div p p h2 li")
+
     def link(self, content: str) -> str:
         return f'<a href="/{self.phrases.words(1)}">{content}</a>'
 
     def noise(self) -> str:
         if self.chance(0.03):
             return self.cart()
+        if self.chance(0.06):
+            return self.banner()
         text = self.phrases.fill(self.phrases.template("noise"))
         roles = lexicon().roles_in(text)
         names = ["promo", "intro", "summary", "note"]
@@ -137,7 +161,8 @@ class Furniture:
             items = f"<li{self.named(['active', 'selected'], 0.7)}>{whole}</li>{items}"
         return f"<ul{self.named(['tabs', 'search-tabs'])}>{items}</ul>"
 
-    def records(self, count: int) -> str:
+    def records(self, count: int, lead: str = "") -> str:
+        """`lead` comes first and is dressed as a record, like the top row of a table."""
         phrases = self.phrases
         outer, item = self.random.choice(_LISTS)
         name = self.named(["result", "item", "card", "search-result", "product"], 0.7)
@@ -146,11 +171,13 @@ class Furniture:
         )
         share = self.random.choice([0, 0.15, 0.5, 1])
         length = self.random.choice([2, 10, 30])
-        records = []
+        is_flat = item.startswith("<p") or self.chance(0.1)
+        shape, detail = _FLAT_RECORD if is_flat else _RECORD
+        records = [item.format(name, lead)] if lead else []
         for _ in range(count):
-            content = f"<h3>{self.link(phrases.words(3))}</h3><p>{phrases.words(length)}</p>"
+            content = shape.format(self.link(phrases.words(3)), phrases.words(length))
             if self.chance(share):
-                content += f"<div>{self.styled(phrases.fill(line))}</div>"
+                content += detail.format(self.styled(phrases.fill(line)))
             records.append(item.format(name, content))
         return f"<{outer}{self.named(['results', 'grid', 'list'])}>{''.join(records)}</{outer}>"
 
@@ -168,6 +195,15 @@ class Furniture:
         count = self.random.randint(1, max(2, phrases.total // 4))
         content = f"<h4>{phrases.fill(shape, count)}</h4>{self.menu(3)}"
         return self.box(content, ["related", "sidebar", "widget"], "aside aside div")
+
+    def reviews(self) -> str:
+        """The foot of a product's page, paged and counted like a list of results."""
+        phrases = self.phrases
+        heading = self.random.choice(["Reviews", "Customer reviews", "Comments", "Bewertungen"])
+        shape = self.random.choice(_REVIEW_COUNTS)
+        count = phrases.fill(shape, self.random.randint(phrases.last + 1, phrases.last + 400))
+        content = f"<h2>{heading}</h2>{self.box(count, ['review-count', 'pagination'])}"
+        return self.box(content + self.records(3), ["reviews", "comments"], "div section")
 
     def dormant_message(self) -> str:
         """Text that a script shows when a search as you type finds nothing."""

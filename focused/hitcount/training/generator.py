@@ -11,10 +11,19 @@ from focused.hitcount.training.furniture import Furniture
 from focused.hitcount.training.labelled import LabelledPage
 from focused.hitcount.training.phrases import Phrases
 
-_KINDS = {"total": 50, "zero": 16, "no_total": 17, "other": 20}
+_KINDS = {"total": 50, "zero": 16, "no_total": 17, "other": 20, "front": 2}
 _TOTAL_NAMES = ["result-count", "results-summary", "total", "toolbar", "search-info", "paging"]
 _IMPLIES_RESULTS = re.compile(r"\{[kspP]\}|\+|>|[Mm]ore|[Oo]ver|least")
 _CAPS = [10, 20, 50, 100, 100, 200, 500, 1_000, 2_000, 10_000]
+_HEADLINES = ["{W}"] * 4 + [
+    "{W} ({y})",
+    "{y} {W}",
+    "{k} {w} {w} {w} {w}",
+    "{k} {things} to {w} {w}",
+]
+_HEADLINES += ["{W} finds {m} {things} of {w} {w} {w}", "{W} {w} {w} {d} {x} {w} {w}?"]
+_COUNTED_HEADINGS = ["{n} {x} {w} {w} {W}", "{n} {x} de {w} {w} en {W}", "{n} {w} in {W}"]
+_TERSE = "{n} {x}"
 _TOTAL_TAGS = "div div div p p h1 h2 h3"
 
 
@@ -31,9 +40,9 @@ def _page(random: Random, name: str) -> LabelledPage:
         total = random.choice(_CAPS)
     phrases = Phrases(random, total)
     parts = Furniture(phrases)
-    is_search = parts.chance({"other": 0.03, "zero": 0.85}.get(kind, 0.55))
+    is_search = parts.chance({"other": 0.03, "front": 0, "zero": 0.85}.get(kind, 0.55))
     content = _CONTENT[kind](parts)
-    if kind != "other" and parts.chance(0.4):
+    if kind not in ("other", "front") and parts.chance(0.4):
         content = parts.facets() + content
     if kind == "total" and total > 8 and parts.chance(0.15):
         content += parts.second_region()
@@ -62,6 +71,7 @@ def _page(random: Random, name: str) -> LabelledPage:
 
 def _statement(parts: Furniture, template: str) -> str:
     phrases = parts.phrases
+    may_mislead = "{n}" in template and (template != _TERSE or phrases.has_plain_noun)
     if parts.chance(0.1) and "{r}" in template:
         template = phrases.in_unknown_language(template)
     text = phrases.fill(template)
@@ -71,7 +81,8 @@ def _statement(parts: Furniture, template: str) -> str:
     statement = parts.box(parts.styled(text), _TOTAL_NAMES, _TOTAL_TAGS)
     if parts.chance(0.04):
         return f"<ul><li>{parts.link(phrases.words(1))}</li><li>{text}</li></ul>"
-    return parts.box(statement, _TOTAL_NAMES, "div div div div nav header")
+    statement = parts.box(statement, _TOTAL_NAMES, "div div div div nav header")
+    return parts.wrapped(statement) if may_mislead else statement
 
 
 def _results(parts: Furniture) -> str:
@@ -79,14 +90,19 @@ def _results(parts: Furniture) -> str:
     records = parts.records(phrases.last - phrases.first + 1 + parts.random.choice([0, 0, 1, 3]))
     if parts.chance(0.04):
         return parts.tabs(with_total=True) + records + parts.pager()
-    if parts.chance(0.02):
-        return phrases.fill("<h1>{W} <span class='count'>({n})</span></h1>") + records
+    if parts.chance(0.03):
+        count = parts.random.choice(["({n})", "({n})", "[{n}]", "{n}"])
+        return phrases.fill(f"<h1>{{W}} <span class='count'>{count}</span></h1>") + records
+    if parts.chance(0.04):
+        return f"<h1>{phrases.fill(parts.random.choice(_COUNTED_HEADINGS))}</h1>{records}"
     if phrases.total == 1 and phrases.language == "en" and parts.chance(0.5):
         return _statement(parts, phrases.template("one")) + records
     if parts.chance(0.05):  # a script brings the list
         return parts.some_noise(1) + _statement(parts, phrases.template("total"))
     is_terse = parts.chance(0.15) and phrases.language not in ("zh", "ja", "ko")
-    statement = _statement(parts, "{n} {x}" if is_terse else phrases.template("total"))
+    statement = _statement(parts, _TERSE if is_terse else phrases.template("total"))
+    if parts.chance(0.05):
+        return parts.some_noise(1) + parts.records(phrases.last - phrases.first + 1, statement)
     if parts.chance(0.35):
         statement = statement + parts.sorter() if parts.chance(0.7) else parts.sorter() + statement
     place = parts.random.choices(["above", "below", "both"], [70, 12, 18])[0]
@@ -103,7 +119,7 @@ def _no_results(parts: Furniture) -> str:
     phrases = parts.phrases
     template = phrases.template("total")
     if parts.chance(0.1):
-        template = "{n} {x}"
+        template = _TERSE
     elif parts.chance(0.65) or _IMPLIES_RESULTS.search(template):
         template = phrases.template("zero")
     statement = _statement(parts, template)
@@ -125,11 +141,26 @@ def _listing(parts: Furniture) -> str:
 
 
 def _other(parts: Furniture) -> str:
-    title = parts.random.choice(["{W}", "{W}", "{W} ({y})", "{k} {w} {w} {w} {w}", "{y} {W}"])
+    title = parts.random.choice(_HEADLINES)
     heading = f"<h1>{parts.phrases.fill(title)}</h1>"
     prose = parts.prose() if parts.chance(0.75) else ""
     related = parts.records(parts.random.randint(3, 8)) if parts.chance(0.4) else ""
+    prose += parts.reviews() if parts.chance(0.1) else ""
     return heading + parts.some_noise(2) + prose + parts.some_noise(2) + related
 
 
-_CONTENT = {"total": _results, "zero": _no_results, "no_total": _listing, "other": _other}
+def _front(parts: Furniture) -> str:
+    """A home page, whose figures describe the site."""
+    heading = f"<h1>{parts.phrases.words(3)}</h1>"
+    return (
+        heading + parts.banner() + parts.some_noise(1) + parts.records(parts.random.randint(3, 8))
+    )
+
+
+_CONTENT = {
+    "front": _front,
+    "total": _results,
+    "zero": _no_results,
+    "no_total": _listing,
+    "other": _other,
+}

@@ -4,7 +4,8 @@ A file lists `total`, `zero` and (in English) `one` statements, `noise` that sta
 the `nouns` for results, of which the `rare` ones are not in the lexicon. Placeholders: {n} the
 total; {x}, {X} a noun; {q} the query; {w}, {W} any word; {a}, {b} the ends of the range {r}; {k} a
 page size; {p}, {P} this page and the last; {s} a pager; {t} seconds; {y} a year; {d}, {m}, {big}
-other numbers: small, middling and above the total.
+other numbers: small, middling and above the total. A `banner` praises the site, with a {round}
+number of {things}.
 """
 
 from __future__ import annotations
@@ -14,6 +15,8 @@ import re
 import tomllib
 from importlib import resources
 from random import Random
+
+from focused.hitcount.lexicon import lexicon
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _FOREIGN_WORD = re.compile(r"\{\w+\}|([^\W\d_]+)")
@@ -37,6 +40,10 @@ def sentences() -> dict[str, dict[str, list[str]]]:
     }
 
 
+def _names_hits(noun: str) -> bool:
+    return "hit" in lexicon().roles_in(noun)
+
+
 class Phrases:
     """The wording of one page: its language, query, total and way of writing numbers."""
 
@@ -45,6 +52,7 @@ class Phrases:
         self.language = "en" if random.random() < 0.5 else random.choice(list(sentences()))
         self._sentences = sentences()[self.language]
         self.noun = random.choice(self._sentences["rare" if random.random() < 0.15 else "nouns"])
+        self.has_plain_noun = "result" in lexicon().roles_in(self.noun)
         self.query = self.words(random.randint(1, 3))
         if random.random() < 0.12:
             self.query += f" {random.choice([2, 11, 66, 365, 1984, 2024])}"
@@ -63,7 +71,7 @@ class Phrases:
         )
 
     def template(self, kind: str) -> str:
-        return self.random.choice(self._sentences[kind])
+        return self.random.choice(self._sentences.get(kind) or sentences()["en"][kind])
 
     def in_unknown_language(self, template: str) -> str:
         return _FOREIGN_WORD.sub(lambda m: self.words(1) if m[1] else m[0], template)
@@ -100,6 +108,10 @@ class Phrases:
                 return str(pick.randint(0, 6))
             case "m":
                 return self._emphasis.format(self.number(int(10 ** pick.uniform(0, 3.6))))
+            case "round":
+                return self.number(pick.randint(1, 30) * 10 ** pick.randint(3, 5))
+            case "things":
+                return pick.choice([n for n in self._sentences["nouns"] if not _names_hits(n)])
             case "big":
                 return self.number(int((total + 50) * 10 ** pick.uniform(0.2, 2.5)))
         shown = min(self.size, total) or self.size

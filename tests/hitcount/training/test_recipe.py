@@ -8,7 +8,7 @@ from focused.hitcount import read_hits
 from focused.hitcount.model import MODEL_FILE, Model
 from focused.hitcount.training.fitting import example_of
 from focused.hitcount.training.generator import generated_pages
-from focused.hitcount.training.labelled import read_labelled
+from focused.hitcount.training.labelled import LabelledPage, read_labelled
 from focused.hitcount.training.recipe import train
 from focused.hitcount.training.validation import folds_by_site
 from focused.page import parse_page
@@ -98,3 +98,14 @@ def test_generated_pages_repeat_and_nearly_all_offer_their_total():
     stated = [example_of(label) for label in pages if label.count is not None]
     offered = [e for e in stated if e.label.count in [c.value for c in e.described.candidates]]
     assert len(offered) > 0.9 * len(stated) > 40
+
+
+def test_a_saved_page_is_reworded_with_and_without_its_total():
+    label = LabelledPage("a", "a.test", page(177).encode(), 677)
+    rewordings = example_of(label, reword=True).rewordings
+    assert {other.label.count for other in rewordings} == {677, None}
+    assert {other.label.site for other in rewordings} == {"a.test"}
+    texts = {candidate.text for other in rewordings for candidate in other.described.candidates}
+    assert len(texts) > 4
+    assert "Hits: 177" in texts
+    assert "Showing 1-10 of 677 results" not in texts
