@@ -5,6 +5,7 @@ themselves bring about. The "test" topics are only scored.
 """
 
 import argparse
+import dataclasses
 import json
 from collections import defaultdict
 from pathlib import Path
@@ -22,6 +23,8 @@ from focused.relevance import Topic
 SNAPSHOTS = 20
 FIRST_PAGES = 20  # each gives a snapshot: the start decides much
 LOOK_AHEAD = 0.6
+# Rounds take these in turn after the corpus's own, so that no weight fits one way into a topic.
+OTHER_SEEDS = [["History", "Water", "London"], ["Earth", "France", "Education"]]
 # Before anything relevant is found: follow any trace of the query, else well linked pages on new
 # ground. Without "fresh", a crawl stays among pages that all link each other.
 # Set by rule, since fitted weights wandered depth-first.
@@ -47,8 +50,8 @@ BLIND = {
 }
 # An encyclopedia has no directories and no dull anchors, so real sites need these bounds.
 LEAST = {"heat": 0.3, "best_parent": 1.0, "context_match": 0.3, "name_match": 2.0, "focus": 0.5}
-LEAST |= {"listed": -1.0, "early": -0.5}
-MOST = {"name_new": 2.0, "name_rarity": 2.5, "parents_bad": 0.4}
+LEAST |= {"listed": -1.0, "early": -0.5, "name_led": 0.5, "near_good": 0.4}
+MOST = {"name_new": 2.0, "name_rarity": 2.5, "parents_bad": 0.4, "near_bad": 0.4}
 SHARPNESS = 2.0
 BEST_LEADS, OTHER_LEADS = 80, 80
 # Every other weight is kept from going below zero, so that more evidence never lowers a chance.
@@ -63,6 +66,8 @@ MAY_BE_NEGATIVE = {
     "name_rarity",
     "early",
 }
+# The first good links mislead, and a cold weight below zero delays what they teach.
+MAY_BE_NEGATIVE |= {"name_lift", "name_as_context", "context_lift", "ending_lift", "before_lift"}
 # The corpus has no profiles, exclusions or duplicates, and the link model sets these by rule.
 NOT_FITTED = {"profile", "excluded", "original", "duplicated", "standing"}
 NOT_FITTED |= {"fresh", "best_passage_match"}  # they help only at the start
@@ -157,7 +162,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", default="../shared")
     parser.add_argument("--semantic", help="an embedding model: fit the weights used with one")
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     args = parser.parse_args()
     corpus, kind = Corpus(args.shared), "semantic" if args.semantic else "words"
@@ -166,13 +171,18 @@ def main():
     rounds = []
     for number in range(args.rounds):
         rounds.append(samples := defaultdict(list))
-        harvests = [
-            crawl(corpus, task, topics[task.name], shipped[kind], number % 2 == 0, samples)
+        seeds = [corpus.tasks[0].seeds, *OTHER_SEEDS][number % (1 + len(OTHER_SEEDS))]
+        tasks = [
+            dataclasses.replace(task, seeds=seeds)
             for task in corpus.tasks
             if task.part in ("corpus", "train")
         ]
+        harvests = [
+            crawl(corpus, task, topics[task.name], shipped[kind], number % 2 == 0, samples)
+            for task in tasks
+        ]
         print(f"round {number + 1}: harvest {np.mean(harvests):.3f} on the training topics")
-        shipped[kind] = fit_all(rounds[-3:])
+        shipped[kind] = fit_all(rounds[-4:])
     for part in PARTS:
         tasks = [task for task in corpus.tasks if task.part == part]
         harvests = [crawl(corpus, t, topics[t.name], shipped[kind], True) for t in tasks]

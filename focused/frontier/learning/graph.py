@@ -30,6 +30,11 @@ FIGURES = (
     "excluded",
     "menu",
 )
+WORKING_FIGURES = (  # the link model's, which change with every fit
+    *("name_odds", "name_led", "name_lift", "name_as_context", "name_rarity", "name_new"),
+    *("context_odds", "context_lift", "near_good", "near_bad", "hub"),
+    *(*SHAPES, "ending_lift", "before_lift"),
+)
 _STORED_NODES = ("status", "value", "match", "heat", "degree")
 _STORED_LINKS = ("name", "context", "shape", "offset", *FIGURES)
 
@@ -69,13 +74,7 @@ class Graph:
             context=(np.uint16, CONTEXT_TERMS),
             shape=(np.uint16, len(SHAPES)),
             offset=np.float32,
-            **dict.fromkeys(FIGURES, np.float32),
-            # The link model's working figures:
-            **dict.fromkeys(("name_odds", "context_odds", "name_led", "context_led"), np.float32),
-            **dict.fromkeys(
-                ("near_good", "near_bad", "siblings", "name_rarity", "name_new", *SHAPES),
-                np.float32,
-            ),
+            **dict.fromkeys(FIGURES + WORKING_FIGURES, np.float32),
         )
         self.nodes.add(1, url="", status=FETCHED, degree=30, fresh=0.7)
         self.index: dict[str, int] = {}

@@ -7,23 +7,20 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from focused.frontier.learning.graph import FETCHED, NO_PAGE, Graph
+from focused.frontier.learning.graph import FETCHED, NO_PAGE, WORKING_FIGURES, Graph
+from focused.frontier.learning.lessons import Lessons
 from focused.frontier.learning.pages import PageModel
 from focused.frontier.learning.picking import HIGH
 from focused.frontier.learning.weights import Features, Weights, log_odds, sigmoid
 from focused.relevance.links import CONTEXT_TERMS, SHAPES
-from focused.relevance.vocabulary import TERM_COUNT, Array
+from focused.relevance.vocabulary import Array
 
 _NEIGHBOURS = 4  # on each side
 _NEIGHBOUR_WORDS = 25.0
-_MAX_LESSONS = 6_000
 _PROFILE_WEIGHT = 2.0
-_SHAPE_SALT = np.arange(len(SHAPES), dtype=np.uint16) * 10_007  # keeps the kinds apart
 _MENU_SHARE = 0.3  # of a page's value that passes to a link in its menu
-_AVERAGED = (  # over the links to a lead
-    *("context_match", "passage_match", "mentions", "listed", "near_good", "near_bad", "siblings"),
-    *("name_odds", "context_odds", "name_led", "context_led", "name_rarity", "name_new", *SHAPES),
-)
+# Over the links to a lead.
+_AVERAGED = ("context_match", "passage_match", "mentions", "listed", *WORKING_FIGURES)
 
 
 class LinkModel:
@@ -36,53 +33,47 @@ class LinkModel:
     ) -> None:
         self._graph, self._pages = graph, pages
         self._weights, self._query_meaning = weights, query_meaning
-        # For each term in a link's name or context: how much better than usual such links did.
-        self._led = {
-            part: np.zeros(TERM_COUNT, np.float32) for part in ("name", "context", "shape")
-        }
-        self._usual = 0.0
+        self._lessons = Lessons(graph)
 
     def refit(self) -> None:
         """Learn from the links whose pages are known, and weigh every link again."""
-        nodes, links = self._graph.nodes, self._graph.links
-        lessons = np.flatnonzero((nodes["status"] == FETCHED)[links["child"]])[-_MAX_LESSONS:]
-        children = links["child"][lessons]
-        weights = 1 / np.bincount(children, minlength=len(nodes))[children]
-        outcomes = nodes["value"][children]
-        self._usual = float((weights * outcomes).sum() / (weights.sum() + 1))
-        surprises = outcomes - self._usual
-
-        def gains(terms: Array, weights: Array, caution: float) -> Array:
-            flat, width = terms.ravel().astype(np.intp), terms.shape[1]
-            gain = np.bincount(flat, (weights * surprises).repeat(width), TERM_COUNT)
-            seen = np.bincount(flat, weights.repeat(width), TERM_COUNT)
-            gain[0] = 0
-            return gain.astype(np.float32) / (seen.astype(np.float32) + caution)
-
-        self._led["name"] = gains(links["name"][lessons], weights, 1.0)
-        self._led["context"] = gains(links["context"][lessons], np.sqrt(weights), 1.5)
-        self._led["shape"] = gains(links["shape"][lessons] + _SHAPE_SALT, weights, 3.0)
+        self._lessons.refit()
         self.weigh(slice(None))
 
     def weigh(self, rows: slice) -> None:
         """Work out the figures of these links: one page's, or all."""
-        nodes, links = self._graph.nodes, self._graph.links
-        names, contexts = (links[part][rows].astype(np.intp) for part in ("name", "context"))
+        self._weigh_words(rows)
+        self._weigh_shapes(rows)
+        self._weigh_neighbours(rows)
+
+    def _weigh_words(self, rows: slice) -> None:
+        links, pages, lessons = self._graph.links, self._pages, self._lessons
+        names, contexts = lessons.terms("name", rows), lessons.terms("context", rows)
         length = np.einsum("ij->i", names.clip(max=1)).astype(np.float32) + 0.5
         for column, table, terms, size in (
-            ("name_odds", self._pages.expansion["name"], names, length),
-            ("name_led", self._led["name"], names, length),
-            ("name_rarity", self._pages.novelty, names, length),
-            ("context_odds", self._pages.expansion["context"], contexts, CONTEXT_TERMS / 2),
-            ("context_led", self._led["context"], contexts, CONTEXT_TERMS / 2),
+            ("name_odds", pages.expansion["name"], names, length),
+            ("name_led", lessons.gains["name"], names, length),
+            ("name_rarity", pages.novelty, names, length),
+            ("name_as_context", lessons.lifts["context"], names, length),
+            ("context_odds", pages.expansion["context"], contexts, CONTEXT_TERMS / 2),
+            ("context_lift", lessons.lifts["context"], contexts, CONTEXT_TERMS / 2),
         ):
             links[column][rows] = np.einsum("ij->i", table.take(terms)) / size
-        links["name_new"][rows] = self._pages.novelty.take(names.T).max(axis=0)
+        links["name_new"][rows] = pages.novelty.take(names.T).max(axis=0)
+        links["name_lift"][rows] = lessons.lifts["name"].take(names.T).max(axis=0)
         for column in ("name_new", "name_rarity"):  # a link with no words is neither old nor new
             links[column][rows][length < 1] = 0.5
-        shapes = self._led["shape"].take(links["shape"][rows] + _SHAPE_SALT)
-        for index, column in enumerate(SHAPES):
-            links[column][rows] = 3 * shapes[:, index]
+
+    def _weigh_shapes(self, rows: slice) -> None:
+        links, lessons = self._graph.links, self._lessons
+        shapes = dict(zip(SHAPES, lessons.terms("shape", rows).T, strict=True))
+        for name, terms in shapes.items():
+            links[name][rows] = 3 * lessons.gains["shape"].take(terms)
+        for name in ("ending", "before"):
+            links[f"{name}_lift"][rows] = lessons.lifts["shape"].take(shapes[name])
+
+    def _weigh_neighbours(self, rows: slice) -> None:
+        nodes, links = self._graph.nodes, self._graph.links
         parent, child, offset = links["parent"][rows], links["child"][rows], links["offset"][rows]
         known = (
             (nodes["status"][child] == FETCHED) & (links["menu"][rows] == 0) & (parent != NO_PAGE)
@@ -97,8 +88,10 @@ class LinkModel:
                 near[step:] += closeness * outcome[:-step]
                 near[:-step] += closeness * outcome[step:]
         links["near_good"][rows], links["near_bad"][rows] = near_good, near_bad
-        gain = np.bincount(parent, good - known * self._usual)
-        links["siblings"][rows] = (gain / (np.bincount(parent, known) + 3))[parent]
+        # The share of the parent's links that are known to be good.
+        links["hub"][rows] = np.sqrt(
+            np.bincount(parent, good)[parent] / (nodes["degree"][parent] + 5)
+        )
 
     def stages(self) -> dict[str, float]:
         """The share of each stage's weights: what tells a good link changes as pages are found."""
@@ -132,8 +125,8 @@ class LinkModel:
         def total(values: Array) -> Array:
             return np.bincount(lead, values, len(leads)).astype(np.float32)
 
-        def best(values: Array, least: float = 0.0) -> Array:
-            found = np.full(len(leads), least, np.float32)
+        def best(values: Array) -> Array:
+            found = np.zeros(len(leads), np.float32)
             np.maximum.at(found, lead, values.astype(np.float32, copy=False))
             return found
 
@@ -156,7 +149,6 @@ class LinkModel:
             "best_context_match": best(links["context_match"][rows] * share),
             "early": best(share / (1 + links["offset"][rows] / 100)),
             "best_near": np.tanh(best(links["near_good"][rows] * share)),
-            "best_siblings": best(links["siblings"][rows] * share, -0.3),
             "profile": best(links["profile"][rows]),
             "excluded": best(links["excluded"][rows]),
             "standing": best(share * ~nodes["duplicate"][parent]),
@@ -168,7 +160,6 @@ class LinkModel:
         for name in _AVERAGED:
             features[name] = total(links[name][rows] * share) / (count + 0.3)
         features["name_led"] *= 3
-        features["context_led"] *= 5
         if self._query_meaning is not None:
             meanings = nodes["meaning"]
             if len(leads) < len(nodes) / 3:
