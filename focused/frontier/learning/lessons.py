@@ -22,10 +22,10 @@ class Lessons:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         # How much better than usual the followed links with the term did.
-        self.gains = {part: np.zeros(TERM_COUNT, np.float32) for part in _GAIN_CAUTION}
+        self.gains = {part: _blank() for part in _GAIN_CAUTION}
         # The log of how much commoner it is among good links than among all. Followed links all
         # looked promising, so only the unfollowed show what is common anywhere.
-        self.lifts = {part: np.zeros(TERM_COUNT, np.float32) for part in _LIFT_CAUTION}
+        self.lifts = {part: _blank() for part in _LIFT_CAUTION}
 
     def terms(self, part: str, rows: Array | slice) -> Array:
         terms = self._graph.links[part][rows]
@@ -54,6 +54,10 @@ class Lessons:
             terms = self.terms(part, slice(None))
             found, expected = _sums(terms[good], worth[good]), usual * _sums(terms, weights)
             self.lifts[part] = np.log((found + caution) / (expected + caution))
+
+
+def _blank() -> Array:
+    return np.zeros(TERM_COUNT, np.float32)
 
 
 def _shares(children: Array) -> Array:
