@@ -22,6 +22,7 @@ class PageItem:
     analysis: Analysis | None = field(default=None, repr=False)  # None after "304 Not Modified"
     body: bytes = field(default=b"", repr=False)
     validators: dict[str, str] = field(default_factory=dict)
+    stored: Record | None = field(default=None, repr=False)  # the record of the last visit
 
     @cached_property
     def page(self) -> Page:

@@ -21,6 +21,7 @@ _NEW_GROUND = 0.2
 class History(TypedDict, total=False):
     etag: str
     modified: str
+    method: str  # a digest of the arguments and settings under which those two were kept
     fingerprint: str | None  # None while the page is not there
     facts: str
     sketch: str | None

@@ -11,6 +11,7 @@ from focused.crawl.crawl import Crawl
 from focused.crawl.flights import OPENING_SOURCES
 from focused.crawl.history import History, note_change
 from focused.crawl.learning import lesson_of
+from focused.crawl.revisit import date_unchanged, keep_better_locations
 from focused.crawl.tally import count_page
 from focused.frontier.model import Lead
 from focused.store import Record
@@ -29,28 +30,36 @@ class Outcomes:
         self._crawl = crawl
         self._chains: OrderedDict[str, tuple[str, ...]] = OrderedDict()  # by a redirect's target
 
-    async def store(self, lease: Lease, analysis: Analysis, validators: Mapping[str, str]) -> None:
+    async def store(
+        self, lease: Lease, analysis: Analysis, validators: Mapping[str, str], stored: Record | None
+    ) -> None:
         """Learn from a page, and return when its record is written."""
-        crawl = self._crawl
+        crawl, record = self._crawl, analysis.record
+        if stored:
+            keep_better_locations(record, stored)
         history, leads, visit = crawl.learning.learn(lease, analysis)
-        if history["fingerprint"] and not analysis.record["error"]:
+        if stored:
+            date_unchanged(record, stored)
+        if history["fingerprint"] and not record["error"]:
             history.update(validators)  # type: ignore[typeddict-item]
-        if analysis.record["status"] >= 400:
-            self._note_failure(lease, f"HTTP {analysis.record['status']}")
+        if record["status"] >= 400:
+            self._note_failure(lease, next(iter(record["notes"]), f"HTTP {record['status']}"))
         batch = crawl.journal.batch
         batch.leads += leads
         if crawl.view.peers and len((visit.digest or {}).get("links", ())) <= _LESSON_LINKS:
             batch.lessons.append(lesson_of(visit, history))
-        await self._write(lease, analysis.record, history)
+        await self._write(lease, record, history)
 
     async def store_unchanged(self, lease: Lease, record: Record) -> None:
         """The server said that the stored record still holds."""
         past: History = lease.history
+        stored = dict(record)
         if (mark := self._crawl.learning.marks.get(lease.lead.url)) is not None:
             record["relevant"] = mark
         history = past | note_change(record, past, past["fingerprint"])
         if record["duplicate_of"]:  # its original may have changed or gone
             self._crawl.learning.compare(record, past["sketch"], history)
+        date_unchanged(record, stored)
         await self._write(lease, record, history)
 
     def skip(self, lease: Lease, reason: str) -> None:

@@ -19,9 +19,9 @@ def count_page(run: Run, record: Record) -> None:
         "duplicates": record["duplicate_of"] is not None,
         "error_pages": record["status"] >= 400,
         "analysis_errors": record["error"] is not None,
-        **{
-            change: record["change"] == change for change in ("new", "changed", "unchanged", "gone")
-        },
+        **{change: record["change"] == change for change in ("new", "changed", "unchanged")},
+        # A page stays gone, and counts only in the run that found it so.
+        "gone": record["change"] == "gone" and record["changed_at"] == record["fetched_at"],
     }
     for name, amount in amounts.items():
         run.counts[name] = run.counts.get(name, 0) + int(amount)

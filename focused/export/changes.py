@@ -47,23 +47,52 @@ def changed_pages(
 ) -> Iterator[Record]:
     """Records with `deleted` added. With `relevant`, one that left the topic is deleted too."""
     starts = _latest_starts(store, crawl) if since == LAST else {crawl: since}
+    crawls = set() if crawl else {run.crawl for run in store.runs.find()}
+    deletions = []
     for name, start in starts.items():
         for record in store.pages.find(crawl=name, changed_since=start):
-            change = record.get("change")
-            off_topic = relevant and not record.get("relevant")
-            if change is None or (off_topic and change == "new"):
-                continue
-            # A later visit found it unchanged, but the reader has not seen the change before that.
-            change = "changed" if change == "unchanged" else change
-            yield {**record, "change": change, "deleted": change == "gone" or off_topic}
+            if (row := _row(record, relevant)) and not row["deleted"]:
+                yield row
+            elif row and not _is_held_elsewhere(store, crawls, record, relevant):
+                deletions.append((record["crawl"], record["url"]))
+    # These come last, so that another crawl's older record of the URL cannot undo one.
+    for key in deletions:
+        if row := _row(store.pages.get(*key) or {}, relevant):
+            yield row
+
+
+def _row(record: Record, relevant: bool) -> Record | None:
+    change = record.get("change")
+    off_topic = relevant and not record.get("relevant")
+    if change is None or (off_topic and change == "new"):
+        return None
+    # A later visit found it unchanged, but the reader has not seen the change before that.
+    change = "changed" if change == "unchanged" else change
+    return {**record, "change": change, "deleted": change == "gone" or off_topic}
+
+
+def _is_held_elsewhere(store: Store, crawls: set[str], record: Record, relevant: bool) -> bool:
+    """Whether another crawl still wants the page, and has seen it since it went, if it did."""
+    since = record["fetched_at"] if record["change"] == "gone" else ""
+    others = (store.pages.get(crawl, record["url"]) for crawl in crawls - {record["crawl"]})
+    return any(
+        other["change"] not in (None, "gone")
+        and (other["fetched_at"] or "") >= since
+        and (other["relevant"] or not relevant)
+        for other in filter(None, others)
+    )
 
 
 def _latest_starts(store: Store, crawl: str | None) -> dict[str | None, str]:
-    """When each crawl's latest round began, since a resumed or shared round has several runs."""
+    """When each crawl's last pass but one ended, since pages may be placed anew between passes."""
     runs = store.runs.find(crawl)
     if not runs:
         raise InputError(f"--since last needs a run, and {store.location} has none")
     starts: dict[str | None, str] = {}
-    for run in sorted(runs, key=lambda run: (-run.round, run.started_at)):
-        starts.setdefault(run.crawl, run.started_at)
+    for name in dict.fromkeys(run.crawl for run in runs):
+        own = [run for run in runs if run.crawl == name]
+        latest = max(run.round for run in own)
+        began = min(run.started_at for run in own if run.round == latest)
+        ends = (run.ended_at for run in own if run.round == latest - 1 and run.ended_at)
+        starts[name] = min(began, max(ends, default=began))
     return starts

@@ -55,10 +55,7 @@ class Head:
                 continue
             if has_text and next(element.iterancestors("noscript"), None) is not None:
                 continue
-            match = _REFRESH.match(element.get("content", ""))
-            target = match[2].strip().rstrip("'\";") if match else ""
-            if match and target and int(match[1] or 0) <= _LONGEST_REFRESH:
-                url = canonical(target, self.base_url)
+            if url := refresh_target(element.get("content", ""), self.base_url):
                 return None if url == canonical(self._url or "") else url
         return None
 
@@ -98,6 +95,15 @@ class Head:
                 else:
                     preferred = preferred or url
         return preferred, tuple(dict.fromkeys(feeds))[:_MAX_FEEDS]
+
+
+def refresh_target(content: str, base: str | None) -> str | None:
+    """Where a Refresh header or meta tag sends the reader, if it does so soon."""
+    match = _REFRESH.match(content)
+    target = match[2].strip().rstrip("'\";") if match else ""
+    if match and target and int(match[1] or 0) <= _LONGEST_REFRESH:
+        return canonical(target, base)
+    return None
 
 
 def _has_foreign_letters(text: str) -> bool:

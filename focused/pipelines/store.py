@@ -29,7 +29,7 @@ class StorePipeline:
             if item.analysis is None:
                 await spider.outcomes.store_unchanged(item.lease, item.record)
             else:
-                await spider.outcomes.store(item.lease, item.analysis, item.validators)
+                await spider.outcomes.store(item.lease, item.analysis, item.validators, item.stored)
         except Exception as error:
             spider.fail(error)
             raise DropItem("it could not be stored", log_level="DEBUG") from error

@@ -13,7 +13,10 @@ from focused.analysis.result import ADDRESSES, Analysis
 from focused.items import PageItem
 from focused.middlewares.content import READABLE_ONLY, media_type
 from focused.middlewares.errors import ROBOTS_DENIED, HostUnavailable, Refused, Stopping, diagnose
+from focused.page.head import refresh_target
 from focused.seeds.listings import is_listing
+from focused.spiders.revisiting import CHALLENGE, Validators, hides_page, why_unseen
+from focused.store import Record
 from focused.store.frontier import Lease
 from focused.text.times import timestamp
 from focused.urls import canonical, host_of
@@ -23,10 +26,6 @@ if TYPE_CHECKING:
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _PERMANENT = frozenset({301, 308})
-_VALIDATORS = {
-    "etag": ("ETag", "If-None-Match"),
-    "modified": ("Last-Modified", "If-Modified-Since"),
-}
 _XML = frozenset({"text/xml", "application/xml", "application/rss+xml", "application/atom+xml"})
 _OWN_REDIRECTS = 2
 # A header that starts with another crawler's name is not for us.
@@ -39,10 +38,9 @@ class Fetching:
     def __init__(self, spider: TopicalSpider) -> None:
         self._spider, self._crawl, self._outcomes = spider, spider.crawl, spider.outcomes
         self._retried = {int(code) for code in spider.settings.getlist("RETRY_HTTP_CODES")}
+        self._validators = Validators(spider.arguments, spider.settings, spider.analysers)
 
     def request(self, lease: Lease) -> Request:
-        history = lease.history or {}
-        headers = {ask: history[key] for key, (_, ask) in _VALIDATORS.items() if key in history}
         # The frontier does its own retries and redirects, so that they survive a crash.
         meta = {"dont_retry": True, "dont_redirect": True, "handle_httpstatus_all": True}
         meta[READABLE_ONLY] = lease.lead.source != "listing"
@@ -50,7 +48,7 @@ class Fetching:
             lease.lead.url,
             self._spider.parse,
             errback=self._spider.parse_failure,
-            headers=headers,
+            headers=self._validators.conditions(lease.history),
             meta=meta,
             cb_kwargs={"lease": lease},
             dont_filter=True,
@@ -68,6 +66,8 @@ class Fetching:
             self._outcomes.fail(lease, f"HTTP {status}", retry=status in self._retried)
         elif status >= 300 and lease.lead.source == "listing":
             self._outcomes.skip(lease, "missing sitemap or feed")
+        elif status >= 300 and _was_there(lease) and hides_page(response):
+            self._outcomes.fail(lease, CHALLENGE, retry=False)
         elif status >= 300:
             return self._item(lease, status, Analysis(blank_record(lease.lead.url)))
         elif is_listing(response.body) or _is_plain_listing(response, lease):
@@ -91,22 +91,27 @@ class Fetching:
             self._outcomes.fail(lease, reason, retry=passing)
         return None
 
-    async def _page(self, response: Response, lease: Lease) -> PageItem:
+    async def _page(self, response: Response, lease: Lease) -> Result:
         url = lease.lead.url
         analysis = await self._spider.analyse(response, url)
+        stored = await self._stored(lease) if _was_there(lease) else None
+        if stored and (reason := why_unseen(analysis.record, stored, response)):
+            self._outcomes.fail(lease, reason, retry=False)
+            return None
         if self._crawl.limits.obey_robots:
             _obey_robots_tags(response, analysis)
         else:
             analysis.noindex = analysis.nofollow = False
         if lease.lead.source == "seed":
             self._spider.add_listings(lease, self._spider.listings_of_seed(url, analysis))
-        if analysis.refresh_url and analysis.refresh_url != url:
-            self._outcomes.follow(lease, analysis.refresh_url)
+        refresh = (response.headers.get("Refresh") or b"").decode("utf-8", "replace")
+        if (target := refresh_target(refresh, url) or analysis.refresh_url) and target != url:
+            self._outcomes.follow(lease, target)
         item = self._item(lease, response.status, analysis)
-        item.body = response.body
-        for key, (header, _) in _VALIDATORS.items():
-            if (value := response.headers.get(header)) and value.isascii() and len(value) < 200:
-                item.validators[key] = value.decode()
+        item.body, item.stored = response.body, stored
+        # What a script shows can change while the HTML that loads it does not.
+        if not (self._spider.renderer and analysis.record["needs_javascript"]):
+            item.validators = self._validators.of(response)
         return item
 
     def _redirect(self, response: Response, lease: Lease) -> Result:
@@ -136,16 +141,19 @@ class Fetching:
         return None
 
     async def _unchanged(self, lease: Lease) -> Result:
-        crawl = self._crawl
-        record = await crawl.keeper.call(crawl.store.pages.get, crawl.name, lease.lead.url)
+        record = await self._stored(lease)
         if record is None:  # someone has deleted it
             lease.history = None
-            crawl.flights.downloading(lease.lead.url)
+            self._crawl.flights.downloading(lease.lead.url)
             return self.request(lease)
         if lease.lead.source == "seed":
             self._spider.add_listings(lease, self._spider.listings_of_seed(lease.lead.url, None))
         record.update(fetched_at=timestamp(), reason=_reason(lease))
         return PageItem(record, lease)
+
+    async def _stored(self, lease: Lease) -> Record | None:
+        crawl = self._crawl
+        return await crawl.keeper.call(crawl.store.pages.get, crawl.name, lease.lead.url)
 
     def _item(self, lease: Lease, status: int, analysis: Analysis) -> PageItem:
         lead = lease.lead

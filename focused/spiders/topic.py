@@ -29,6 +29,8 @@ from focused.store import open_store
 from focused.urls import host_of
 from focused.urls.addresses import in_same_range
 
+RENDERED, RENDERING_FAILED = "rendered", "rendering failed"  # in a record's notes
+
 _SEARCH_PAGES = 3
 
 
@@ -99,7 +101,7 @@ class TopicSpider(FocusedSpider):
             if rendered := await self.renderer(response):
                 analysis = await self.pool.analyse(rendered, url, "text/html; charset=utf-8")
                 analysis.record["needs_javascript"] = True
-            analysis.record["notes"].append("rendered" if rendered else "rendering failed")
+            analysis.record["notes"].append(RENDERED if rendered else RENDERING_FAILED)
         return analysis
 
     async def collect_links(self) -> dict[str, list[tuple[str, str]]]:

@@ -42,6 +42,7 @@ def day(number):
 def save(store, crawl, url, change, changed_on, relevant=True):
     record = {"crawl": crawl, "url": f"https://a.com/{url}", "site": "a.com", "score": 0}
     record.update(change=change, changed_at=day(changed_on), relevant=relevant)
+    record["fetched_at"] = day(changed_on)
     store.save_pages([record])
 
 
@@ -78,3 +79,21 @@ def test_last_covers_each_crawls_whole_latest_round(store):
     save(store, "d", "other", "new", 2)
     assert set(changes(store, "last")) == {"before-the-kill", "after-the-kill", "other"}
     assert set(changes(store, "last", crawl="d")) == {"other"}
+
+
+def test_a_url_in_two_crawls_is_deleted_only_if_neither_holds_it(store):
+    for crawl in "cd":
+        store.runs.save(Run(crawl, "topical", started_at=day(1)))
+    save(store, "c", "wanted", "changed", 3, relevant=False)
+    save(store, "d", "wanted", "changed", 3)
+    save(store, "c", "back", "gone", 2)
+    save(store, "d", "back", "new", 3)
+    save(store, "c", "went", "gone", 3)
+    save(store, "d", "went", "changed", 2)
+    for since in (day(2), "last"):
+        assert changes(store, since, relevant=True) == {
+            "wanted": ("changed", False),
+            "back": ("new", False),
+            "went": ("gone", True),
+        }
+    assert changes(store, "last", relevant=True, crawl="c")["wanted"] == ("changed", True)

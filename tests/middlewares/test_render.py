@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from tests.support.needs import missing, program
-from tests.support.web import Reply, page, redirect
+from tests.support.web import Reply, page, redirect, with_etags
 
 RENDER = {"FOCUSED_RENDER": True}
 SCRIPT = {"Content-Type": "text/javascript"}
@@ -113,3 +113,13 @@ def test_a_missing_browser_is_named_before_the_crawl(web, crawler):
     ended = crawler.attempt(seeds=site.url, settings=RENDER | {"FOCUSED_CHROMIUM": "absent"})
     assert (ended.status, site.hits) == (2, [])
     assert "FOCUSED_CHROMIUM is absent" in ended.errors.splitlines()[-1]
+
+
+def test_a_refresh_renders_a_page_whose_html_is_the_same(web, crawler):
+    pages = {"/": shell(APP), "/api": "Open on Mondays"}
+    site = web.site(with_etags(pages))
+    assert crawler.crawl(seeds=site.url).by_path()["/"]["text"] is None
+    for hours in ("Open on Mondays", "Open on Fridays"):
+        pages["/api"] = hours
+        record = crawler.crawl(seeds=site.url, settings=RENDER).by_path()["/"]
+        assert record["change"] == "changed" and hours in record["text"]

@@ -4,6 +4,7 @@ import contextlib
 import random
 import threading
 import time
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -30,6 +31,19 @@ class Reply:
 
 def redirect(url, status=302, **headers):
     return Reply(status=status, headers={"Location": url, **headers})
+
+
+def with_etags(pages):
+    def answer(hit):
+        body = pages.get(hit.path)
+        if not isinstance(body, str):
+            return body
+        tag = f'"{zlib.crc32(body.encode())}"'
+        if hit.headers["If-None-Match"] == tag:
+            return Reply(status=304)
+        return Reply(body, headers={"ETag": tag})
+
+    return answer
 
 
 @dataclass

@@ -27,14 +27,15 @@ def relocate(
     fresh = address | {"location": None}
     gazetteer.locate(fresh)
     best = new = fresh["location"]
-    if old and (_rank(old) == 0 or _rank(old) < _rank(new)):
+    if old and (rank_of(old) == 0 or rank_of(old) < rank_of(new)):
         best = old | {"bbox": (new and new["bbox"]) or old.get("bbox")}
-    if ask and _rank(best) > 0 and (answer := ask(fresh)):
+    if ask and rank_of(best) > 0 and (answer := ask(fresh)):
         is_far = best and distance_km(answer, Point(best["lat"], best["lon"])) > _PLAUSIBLE_KM
-        if not is_far and PRECISIONS.index(answer.precision) < _rank(best):
+        if not is_far and PRECISIONS.index(answer.precision) < rank_of(best):
             best = answer.as_dict(best and best["bbox"])
     address.update(fresh, location=best)
 
 
-def _rank(location: Mapping[str, Any] | None) -> int:
+def rank_of(location: Mapping[str, Any] | None) -> int:
+    """0 for an exact location, and highest for none."""
     return PRECISIONS.index(location["precision"]) if location else len(PRECISIONS)
