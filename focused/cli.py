@@ -36,6 +36,7 @@ def main() -> None:
     elif sys.argv[1:] == ["--version"]:
         print(f"focused {__version__}")
     else:
+        _leave_ascii_locale()
         os.environ["SCRAPY_SETTINGS_MODULE"] = "focused.settings"
         try:
             from scrapy.cmdline import execute
@@ -43,3 +44,10 @@ def main() -> None:
             execute()
         except KeyboardInterrupt:
             sys.exit(130)
+
+
+def _leave_ascii_locale() -> None:
+    """Start again in UTF-8 mode: in the C locale, accents spoil arguments, paths and output."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.environ["PYTHONUTF8"] = "1"  # for the processes that this one starts
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -16,6 +16,7 @@ from scrapy.settings import SETTINGS_PRIORITIES
 
 from focused.command import Command
 from focused.errors import InputError
+from focused.spiders.outputs import check_apart
 
 if TYPE_CHECKING:
     from focused.analysis.brief import Brief
@@ -64,6 +65,7 @@ class AnalyzeCommand(Command):
         inputs = find_inputs(args, opts.url, tally)
         if output not in (None, "-"):
             format_of(output)
+            check_apart(self.settings, [("the output", Path(output).expanduser())])
             if Path(output).resolve() in {Path(i.path).resolve() for i in inputs if i.named}:
                 raise InputError(f"{output} is also an input: name another file")
         brief = self._brief(opts)
@@ -107,11 +109,8 @@ def _write(records: Iterator[dict[str, Any]], output: str | None) -> None:
     elif output != "-":
         write_pages(records, output, more_columns=["file"])
     else:
-        try:
-            write_pages(records, sys.stdout.buffer, format="jsonl")
-            sys.stdout.flush()
-        except BrokenPipeError:  # the reader had enough, as `head` does
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        write_pages(records, sys.stdout.buffer, format="jsonl")
+        sys.stdout.flush()
 
 
 def _cores() -> int:

@@ -6,10 +6,12 @@ import argparse
 import gc
 import logging
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.commands import crawl
 
+from focused.command import CheckedCommand, drop_unwritable_output, refuse
 from focused.errors import FocusedError, InputError
 from focused.urls import redact
 
@@ -38,7 +40,7 @@ example:
   focused crawl topical -a query="dental clinic" -a seeds=sites.txt -O pages.json"""
 
 
-class Command(crawl.Command):
+class Command(crawl.Command, CheckedCommand):
     _name: str | None = None
 
     def short_desc(self) -> str:
@@ -57,13 +59,20 @@ class Command(crawl.Command):
         try:
             if wrong := next((given for given in opts.spargs if "=" not in given), None):
                 raise UsageError(f"-a takes NAME=VALUE, not {redact(wrong)!r}")
+            for feeds in filter(None, (opts.output, opts.overwrite_output)):
+                feeds[:] = map(self._with_known_format, feeds)
             super().process_options(args, opts)
         except UsageError as error:
-            print(f"focused: {error}", file=sys.stderr)
-            sys.exit(InputError.exit_status)
+            refuse(error)
         assert self.settings is not None
         if not wants_logs(self.settings):
             logging.getLogger("scrapy.utils.log").addFilter(lambda r: r.levelno > logging.INFO)
+
+    def log_refusal(self, error: InputError) -> None:
+        assert self.settings is not None
+        if log := self.settings["LOG_FILE"]:  # where scrapyd's users look
+            with Path(log).open("a", encoding="utf-8") as file:
+                print(f"ERROR: Crawl - ended: failed: {error}", file=file)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         try:
@@ -77,6 +86,17 @@ class Command(crawl.Command):
                 logger.error("Crawl %s ended: failed: %s", name, error)
         except KeyboardInterrupt:
             self.exitcode = 130
+        drop_unwritable_output()
+
+    def _with_known_format(self, feed: str) -> str:
+        """Scrapy knows its formats in lower case only, and so refuses PAGES.CSV."""
+        assert self.settings is not None
+        formats = self.settings.getwithbase("FEED_EXPORTERS")
+        uri, _, named = feed.rpartition(":")
+        if uri and named.lower() in formats:
+            return f"{uri}:{named.lower()}"
+        extension = Path(feed).suffix[1:].lower()
+        return f"{feed}:{extension}" if extension in formats else feed
 
     def _crawl(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.spiders.base import FocusedSpider

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import json
 import re
 
 from focused.command import Command as Base
+from focused.command import print_json
 from focused.errors import InputError
 
 _EXCLUSION = re.compile(r"-[^\W\d_][\w-]+")
@@ -76,7 +76,7 @@ class Command(Base):
                         f"no page is of the crawl {opts.crawl!r}: see `focused status`"
                     )
             if opts.json:
-                print(json.dumps(answer, indent=2, ensure_ascii=False))
+                print_json(answer)
             else:
                 show(answer)
 

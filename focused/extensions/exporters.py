@@ -1,13 +1,17 @@
-"""CSV and XLSX feeds in which a page's text stays text, as `focused export` writes them."""
+"""CSV, XLSX and XML feeds in which a page's text stays text, whatever it holds."""
 
 from __future__ import annotations
 
+import re
 import tempfile
 from typing import Any, BinaryIO, ClassVar
 
 import orjson
 from itemadapter import ItemAdapter
-from scrapy.exporters import BaseItemExporter
+from scrapy.exporters import BaseItemExporter, XmlItemExporter
+
+# XML 1.0 cannot hold these, even escaped.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class _SpreadsheetExporter(BaseItemExporter):
@@ -45,3 +49,16 @@ class CsvExporter(_SpreadsheetExporter):
 
 class XlsxExporter(_SpreadsheetExporter):
     format = "xlsx"
+
+
+class XmlExporter(XmlItemExporter):
+    def export_item(self, item: Any) -> None:
+        super().export_item(_for_xml(ItemAdapter(item).asdict()))
+
+
+def _for_xml(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _for_xml(inner) for name, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_for_xml(inner) for inner in value]
+    return _NOT_XML.sub(" ", value) if isinstance(value, str) else value

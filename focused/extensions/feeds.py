@@ -1,26 +1,45 @@
-"""Scrapy's feed export, with two changes: a write that fails ends the run, and a file that a
-resumed crawl overwrites gets the earlier pages again."""
+"""Scrapy's feed export, with these changes: a write that fails ends the run, a file that a resumed
+crawl overwrites gets the earlier pages again, and one that it appends to loses its torn line."""
 
 from __future__ import annotations
 
+import json
+import logging
+import mmap
+from pathlib import Path
 from typing import Any
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.exporters import XmlItemExporter
 from scrapy.extensions.feedexport import FeedExporter
 
 from focused.errors import FocusedError
+from focused.extensions.exporters import XmlExporter
 from focused.spiders.base import FocusedSpider
-from focused.spiders.setup import local_feeds
+from focused.spiders.outputs import is_plain_json_lines, local_feeds
+
+logger = logging.getLogger(__name__)
 
 
 class Feeds(FeedExporter):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        files = local_feeds(crawler.settings)
-        replaced = [path.exists() and options.get("overwrite") for path, options in files.items()]
+        if self.exporters.get("xml") is XmlItemExporter:
+            self.exporters["xml"] = XmlExporter
+        self._files = local_feeds(crawler.settings, crawler.spidercls.name)
+        replaced = [path.exists() and options.get("overwrite") for path, options in self._files]
         self._replays = len(replaced) == len(self.feeds) and all(replaced)
         crawler.signals.connect(self._check_storage, signals.feed_exporter_closed)
+
+    def open_spider(self, spider: Spider) -> None:
+        super().open_spider(spider)
+        try:
+            for path, options in self._files:
+                if is_plain_json_lines(options) and not options.get("overwrite"):
+                    _end_last_line(path)
+        except OSError as error:
+            self._fail(f"the feed could not be written: {error.strerror}")
 
     def item_scraped(self, item: Any, spider: Spider) -> Any:
         try:
@@ -59,3 +78,28 @@ class Feeds(FeedExporter):
     def _fail(self, message: str) -> None:
         if isinstance(spider := self.crawler.spider, FocusedSpider):
             spider.fail(FocusedError(f"{message}; `focused export` gives what is stored"))
+
+
+def _end_last_line(path: Path) -> None:
+    """An editor may leave the last record without its newline, and a kill only half of it."""
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with path.open("r+b") as file:
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            start = content.rfind(b"\n") + 1
+        file.seek(start)
+        if not (line := file.read()).strip(b"\0"):
+            return
+        if _is_torn_record(line):
+            file.truncate(start)
+            logger.warning("Removed half a record from the end of %s; the store has it", path)
+        else:
+            file.write(b"\n")
+
+
+def _is_torn_record(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return line.startswith(b"{")
+    return False

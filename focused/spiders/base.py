@@ -64,7 +64,7 @@ class FocusedSpider(Spider):
     @classmethod
     def prepare(cls, given: Mapping[str, object], settings: BaseSettings) -> Setup:
         """Check the input and open the store, or raise a FocusedError."""
-        check_settings(settings)
+        check_settings(settings, cls.name)
         arguments = cls.arguments_class.parse(given)
         cls.check(arguments, settings)
         return prepare(cls.name, arguments, given, settings)
