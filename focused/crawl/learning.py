@@ -39,13 +39,15 @@ class Learning:
         if saved := store.documents.get("model", crawl, self._kind).value:
             self.strategy.load_state(saved["strategy"])
             self.traps.spent, self.taught = set(saved["traps"]), set(saved["taught"])
+            self.traps.earned = dict(saved.get("earned", ()))
         self.marks = store.marks.of_crawl(crawl)
         for url, last_round, history in store.frontier.fetched(crawl):
             self._recall(url, history, counted=last_round == round_)
 
     def checkpoint(self) -> tuple[str, Any]:
         lists = {"traps": sorted(self.traps.spent), "taught": sorted(self.taught)}
-        return self._kind, {"strategy": self.strategy.state(), **lists}
+        earned = [list(pair) for pair in self.traps.earned.items()]
+        return self._kind, {"strategy": self.strategy.state(), "earned": earned, **lists}
 
     def teach(self, name: str, digest: Any, relevant: bool) -> None:
         if digest and not self.was_taught(name, relevant):
@@ -76,7 +78,8 @@ class Learning:
             self._duplicates.forget(lead.url)
         label = self.marks.get(lead.url, _LABEL_OF_SOURCE.get(lead.source))
         if digest:
-            self.traps.observe(lead.url, [link[0] for link in digest["links"]])
+            digest["contacts"] = _contacts(record)  # other workers get them with the digest
+            self._watch_for_traps(lead.url, digest, record["duplicate_of"] is not None)
             links = [] if analysis.nofollow or lead.source == "counterexample" else digest["links"]
             digest["links"] = [
                 one for one in links if self.admits(one[0], lead.depth + 1, lead.url)
@@ -101,7 +104,7 @@ class Learning:
         visit = Visit(**lesson["visit"])
         self._recall(visit.url, lesson["history"], counted=True)
         if visit.digest:
-            self.traps.observe(visit.url, [link[0] for link in visit.digest["links"]])
+            self._watch_for_traps(visit.url, visit.digest, visit.duplicate)
         self.strategy.observe(visit)
 
     def compare(self, record: Record, sketch: str | None, history: History) -> None:
@@ -111,6 +114,10 @@ class Learning:
             record["url"], fingerprint, facts, sketch, record["canonical_url"]
         )
         history.update({"facts": facts, "sketch": sketch, "original": not record["duplicate_of"]})
+
+    def _watch_for_traps(self, url: str, digest: Any, duplicate: bool) -> None:
+        links = [link[0] for link in digest["links"]]
+        self.traps.observe(url, links, digest.get("contacts", ()), duplicate)
 
     def _recall(self, url: str, history: History, *, counted: bool) -> None:
         if history.get("original") and history["fingerprint"]:
@@ -125,6 +132,12 @@ class Learning:
 
 def lesson_of(visit: Visit, history: History) -> Any:
     return {"visit": {name: getattr(visit, name) for name in visit.__slots__}, "history": history}
+
+
+def _contacts(record: Record) -> list[str]:
+    phones: list[str] = record["phones"]
+    streets = (one for one in record["addresses"] if one["street"])
+    return [f"{one['street']} {one['number']} {one['city']}" for one in streets] + phones
 
 
 def _visit(lead: Lead, record: Record, digest: Any) -> Visit:

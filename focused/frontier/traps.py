@@ -3,6 +3,9 @@
 Such pages form a family. A family is spent once many of its pages in a row have led nowhere new
 outside it. From then on links from inside the family to the family are refused, while links
 into it from other pages, such as an archive's index, are still followed.
+
+Text proves nothing, since a trap can vary it for free. New addresses and phones do: a page that
+gives one earns a few more fetches for its kind, even in a spent family.
 """
 
 from __future__ import annotations
@@ -13,28 +16,21 @@ from collections import Counter, OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from focused.urls.dates import is_dated, may_be_dated_document
+
 MAX_PATH_SEGMENTS = 16
+_MAX_REPEATS = 2  # region, province and city may share a name
+_EARNED_FETCHES = 4  # by a page with a new address or phone
+_DOCUMENT_PATIENCE = 3  # times the patience, for pages that may as well be dated posts
+_REMEMBERED_CONTACTS = 200_000
 _REMEMBERED_FAMILIES = 5000
 _REMEMBERED_LINKS = 2000
 _FACETS = 3  # a page that offers this many refinements of itself may be a filter
 
-_YEAR = r"(?:1[89]|2\d)\d\d"
-_MONTH = r"(?:0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE_AT_END = re.compile(
-    rf"(?<![^\W_])(?:{_YEAR}[-/_.]w?{_MONTH}(?:[-/_.]\d\d?)?|{_MONTH}[-_]{_YEAR}"
-    rf"|{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d|\d\d[-_.]\d\d[-_.]{_YEAR})(?:\.\w{{3,5}}|/)?$",
-    re.IGNORECASE,
-)
-_DATE_PARAMETER = re.compile(
-    r"(?:^|&)(?:(?:[\w%-]*?(?:[_-]|%5b)|cal|start|end|from|to|event)?(?:year|month|week|date)"
-    r"(?:%5d|\])?|day|ano|mes|dia|jahr|monat|mois|annee)="
-    rf"[-\d]|={_YEAR}[-/]\d\d?(?:[-/]\d\d?)?(?:&|$)|(?:^|&)(?:y|yr)={_YEAR}(?:&|$)",
-    re.IGNORECASE,
-)
 # Paging, ranges and lists of values never run out either, and name nothing new.
 _PAGING = re.compile(r"(?:p|pg|pag\w*|seite|start|offset|from|skip)=\d", re.IGNORECASE)
 _NO_SUBJECT = re.compile(r"^(?:to|\w*(?:min|max|price)\w*)=|[,+]|%2C|%7C", re.IGNORECASE)
-_CALENDAR = re.compile(r"/(?:[ck]alend\w*|cal|agenda)(?:\.\w+)?(?=[-/\d]*$)", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
 
 
 def repeats_itself(path: str) -> bool:
@@ -44,15 +40,15 @@ def repeats_itself(path: str) -> bool:
     segments = path.split("/")
     if len(segments) > MAX_PATH_SEGMENTS:
         return True
-    if len(segments) - len(set(segments)) < 2:
+    if len(segments) - len(set(segments)) <= _MAX_REPEATS:
         return False
     names = [segment for segment in segments if len(segment) and not segment.isdigit()]
-    return max(Counter(names).values(), default=0) > 2 or len(names) - len(set(names)) > 2
+    return len(names) - len(set(names)) > _MAX_REPEATS
 
 
 @dataclass(slots=True)
 class _Family:
-    barren: int = 0  # pages in a row that led nowhere new
+    barren: int = 0  # pages in a row that led nowhere new, weighted
     outside: set[int] = field(default_factory=set)
     offered: Counter[str] = field(default_factory=Counter)  # segments that extend a page's path
     plainest: set[str] | None = None  # the fewest parameters that a page had, paging aside
@@ -79,27 +75,38 @@ class Traps:
     def __init__(self, patience: int) -> None:
         self._patience = patience
         self._families: OrderedDict[str, _Family] = OrderedDict()
+        self._contacts: set[int] = set()
         self.spent: set[str] = set()
+        self.earned: dict[str, int] = {}  # fetches left, by series or by a filter's family
 
     def refusal(self, url: str, parent: str | None) -> str | None:
         if not (self.spent and self._patience) or parent is None:
             return None
         calendar = _calendar(url)
         if calendar in self.spent and calendar == _calendar(parent):
-            return "trap: calendar"
+            return None if self.earned and _series(url) in self.earned else "trap: calendar"
         if _query_family(url) in self.spent and _changed_parameter(url, parent) is not None:
+            if _query_family(url) in self.earned:
+                return None
             family = self._family(_query_family(url))
             return None if family.may_be_document(_parameters(url)) else "trap: faceted filter"
         if _folder_family(url) in self.spent and _extension(url, parent):
+            if _folder_family(url) in self.earned:
+                return None
             offered = self._families.get(_folder_family(url), _Family()).offered
             return "trap: faceted filter" if offered[_extension(url, parent)] > 1 else None
         return None
 
-    def observe(self, url: str, links: Sequence[str]) -> None:
+    def observe(
+        self, url: str, links: Sequence[str], contacts: Sequence[str] = (), duplicate: bool = False
+    ) -> None:
+        """Take note of a fetched page. `contacts` are its street addresses and phones."""
         if not self._patience:
             return
         if calendar := _calendar(url):
-            self._judge(calendar, [link for link in links if _calendar(link) != calendar])
+            outside = [link for link in links if _calendar(link) != calendar]
+            is_new = self._earn(calendar, _series(url), contacts)
+            self._judge(calendar, outside, is_new, not duplicate and may_be_dated_document(url))
             return
         path = url.partition("?")[0]
         own = [link for link in links if link.startswith(path)]
@@ -108,11 +115,13 @@ class Traps:
         outside = [link for link in links if not link.startswith(path)]
         changes = {change for link in own if (change := _changed_parameter(link, url))}
         if len(changes) >= _FACETS:
-            self._family(_query_family(url)).note(_parameters(url), changes)
-            self._judge(_query_family(url), outside + _subjects(changes))
+            family = _query_family(url)
+            self._family(family).note(_parameters(url), changes)
+            self._judge(family, outside + _subjects(changes), self._earn(family, family, contacts))
         elif self._is_path_filter(url, own):
             family = _folder_family(url)
-            self._judge(family, [link for link in outside if _folder_family(link) != family])
+            outside = [link for link in outside if _folder_family(link) != family]
+            self._judge(family, outside, self._earn(family, family, contacts))
 
     def _is_path_filter(self, url: str, own: Sequence[str]) -> bool:
         """Its own last segment, and those that it offers, are offered all over its folder."""
@@ -126,15 +135,34 @@ class Traps:
             offered.update(extensions)
         return is_filter
 
-    def _judge(self, name: str, outside: Sequence[str]) -> None:
+    def _earn(self, family: str, series: str, contacts: Sequence[str]) -> bool:
+        """Charge the series for a fetch. Returns whether the page gave its family a new contact."""
+        found = {hash((family, contact)) for contact in contacts}
+        is_new = not found <= self._contacts
+        if len(self._contacts) > _REMEMBERED_CONTACTS:
+            self._contacts.clear()
+        self._contacts |= found
+        left = max(self.earned.pop(series, 0) - 1, 0) + is_new * _EARNED_FETCHES
+        if left:
+            self.earned[series] = min(left, self._patience)
+        if len(self.earned) > _REMEMBERED_FAMILIES:
+            del self.earned[next(iter(self.earned))]
+        return is_new
+
+    def _judge(
+        self, name: str, outside: Sequence[str], has_new_contact: bool, may_be_post: bool = False
+    ) -> None:
         family = self._family(name)
         # A link that merely carries this page's own parameters along is not somewhere new.
         targets = {zlib.crc32(_without_echo(link).encode()) for link in outside}
-        family.barren = family.barren + 1 if targets <= family.outside else 0
+        if not targets <= family.outside:
+            family.barren = 0
+        elif not has_new_contact:
+            family.barren += 1 if may_be_post else _DOCUMENT_PATIENCE
         if len(family.outside) > _REMEMBERED_LINKS:
             family.outside.clear()
         family.outside |= targets
-        if family.barren >= self._patience:
+        if family.barren >= self._patience * _DOCUMENT_PATIENCE:
             self.spent.add(name)
 
     def _family(self, name: str) -> _Family:
@@ -147,11 +175,16 @@ class Traps:
 
 def _calendar(url: str) -> str | None:
     """The family of a URL that names a date and nothing more: one for each host."""
+    return "calendar " + "/".join(url.split("/", 3)[:3]) if is_dated(url) else None
+
+
+def _series(url: str) -> str:
+    """Dated URLs of one shape, so that a host's posts earn nothing for its calendar."""
     path, _, query = url.partition("?")
-    dated = _DATE_AT_END.search(path, max(len(path) - 24, 0)) or _CALENDAR.search(path)
-    if dated or (query and _DATE_PARAMETER.search(query)):
-        return "calendar " + "/".join(path.split("/", 3)[:3])
-    return None
+    folder, _, last = path.rstrip("/").rpartition("/")
+    names = sorted(parameter.partition("=")[0] for parameter in _parameters(url))
+    kind = last if query else "date" if last[:1].isdigit() else "title"
+    return f"series {_DIGITS.sub('0', folder)} {kind} {'&'.join(names)}"
 
 
 def _without_echo(url: str) -> str:

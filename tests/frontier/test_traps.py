@@ -1,3 +1,4 @@
+import datetime
 import random
 from collections import deque
 from urllib.parse import parse_qsl, urlencode
@@ -12,7 +13,7 @@ SITE = "http://a.test"
 FACETS = {"city": "abcde", "kind": "fghij", "open": "klmno", "price": "12345"}
 
 
-def walk(start, links_of, seed=0, budget=500):
+def walk(start, links_of, seed=0, budget=500, contacts_of=lambda path: ()):
     """How many pages a crawl in random order fetches before nothing is left."""
     traps, admission, pick = Traps(patience=12), Admission(), random.Random(seed)
     queue, seen, fetched = deque([(SITE + start, None)]), {SITE + start}, 0
@@ -23,7 +24,7 @@ def walk(start, links_of, seed=0, budget=500):
             continue
         fetched += 1
         links = [SITE + path for path in links_of(url.removeprefix(SITE))]
-        traps.observe(url, [f"{SITE}/", *links])
+        traps.observe(url, [f"{SITE}/", *links], contacts_of(url.removeprefix(SITE)))
         queue += [(link, url) for link in links if link not in seen]
         seen.update(links)
     return fetched
@@ -33,6 +34,13 @@ def calendar(form):
     months = {form.format(y=n // 12, m=n % 12 + 1, n=n): n for n in range(23_000, 26_000)}
     paths = {number: path for path, number in months.items()}
     return paths[24_300], lambda path: [paths[months[path] + step] for step in (-1, 1)]
+
+
+def days(form, first=datetime.date(2010, 1, 1), count=2000):
+    """Pages that each link only to the next day's."""
+    paths = [f"{first + datetime.timedelta(n):{form}}" for n in range(count)]
+    later = {path: paths[n + 1 : n + 2] for n, path in enumerate(paths)}
+    return paths[0], later.__getitem__
 
 
 def query_facets(path):
@@ -65,17 +73,112 @@ def path_facets(path):
         calendar("/index.php?page=events&date={y}-{m:02}"),
         calendar("/calendar/{n}"),
         calendar("/calendar.php?offset={n}"),
+        days("/rooms/%Y/%m/%d/"),
+        days("/rooms/day-%Y-%m-%d.html"),
+        days("/rooms/%Y%m%d"),
         ("/find", query_facets),
         ("/find", appended_facets),
         ("/find?tags=a", listed_facets),
         ("/shop/", path_facets),
         ("/a/", lambda path: [f"{path}more/", f"{path}other/"]),
+        ("/a/", lambda path: [f"{path}more/", f"{path}other/", f"{path}third/"]),
+        ("/a/", lambda path: [f"{path}b/a/"]),
         ("/a/", lambda path: [f"{path}1/"]),
     ],
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_a_trap_stops_within_a_few_dozen_fetches(start, links_of, seed):
     assert walk(start, links_of, seed) <= 48
+
+    def footer_and_venue(path):
+        return ["+553132221010", f"Rua Ceará {random.Random(path).randrange(4)}"]
+
+    assert walk(start, links_of, seed, contacts_of=footer_and_venue) <= 48
+
+
+POSTS = ["/news/report-%Y-%m-%d.html", "/clinic/%Y%m%d", "/events/%Y/%m/%d/", "/a?date=%Y-%m-%d"]
+
+
+@pytest.mark.parametrize("form", POSTS)
+@pytest.mark.parametrize("every", [1, 4])
+def test_dated_pages_go_on_while_they_give_new_addresses(form, every):
+    pages = iter(range(300))
+    start, links_of = days(form, count=300)
+    assert walk(start, links_of, contacts_of=lambda _: [f"Rua A {next(pages) // every}"]) == 300
+
+
+def test_a_filter_goes_on_while_it_gives_new_addresses():
+    seen = set()
+
+    def some_of_a_hundred(path):
+        seen.update(shown := random.Random(path).sample(range(100), 3))
+        return [f"Rua Ceará {number}" for number in shown]
+
+    assert walk("/find", query_facets, contacts_of=some_of_a_hundred) < 150
+    assert len(seen) > 85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_posts_and_a_calendar_on_one_host_are_judged_apart(seed):
+    first_post, posts = days("/news/report-%Y-%m-%d.html", count=200)
+    first_month, months = calendar("/news/{y}-{m:02}")
+    fetched = []
+
+    def links_of(path):
+        fetched.append(path)
+        return [first_post, first_month] if path == "/" else (months, posts)["report" in path](path)
+
+    walk("/", links_of, seed, contacts_of=lambda path: [path] if "report" in path else [])
+    assert sum("report" in path for path in fetched) == 200
+    assert len(fetched) <= 200 + 14
+
+
+def test_only_past_days_outside_a_calendar_get_more_patience():
+    tomorrow = datetime.date.today() + datetime.timedelta(1)
+    assert walk(*days("/news/report-%Y-%m-%d.html")) == 1 + 36
+    assert walk(*days("/news/%d.%m.%Y")) == 1 + 36
+    assert walk(*days("/news/report-%Y-%m-%d.html", tomorrow)) == 1 + 12
+    assert walk(*days("/calendar/day/%Y-%m-%d")) == 1 + 12
+
+
+def test_serial_numbers_that_look_like_dates_go_on():
+    assert walk("/clinic/20100101", lambda path: [f"/clinic/{int(path[8:]) + 1}"]) == 500
+
+
+@pytest.mark.parametrize(
+    ("path", "refusal"),
+    [
+        ("/es/madrid/madrid/madrid/clinica-sol", None),
+        ("/us/new-york/new-york/dentists/new-york/", None),
+        ("/en/clinics/en/clinics/x", None),
+        ("/a/a/a/a", "trap: repeated path"),
+        ("/a/b/a/b/a/", "trap: repeated path"),
+        ("/a/b/c/a/b/c", "trap: repeated path"),
+    ],
+)
+def test_places_may_share_a_name(path, refusal):
+    assert Admission().refusal(SITE + path, 1) == refusal
+
+
+def test_a_crawl_keeps_dated_posts_beside_a_calendar(web, crawler):
+    first_post, posts = days("/news/report-%Y-%m-%d.html", count=60)
+    first_day, later_days = days("/rooms/%Y-%m-%d")
+
+    def answer(hit):
+        path, number = hit.path, 1
+        if path == "/":
+            links = [first_post, first_day]
+        elif path.startswith("/news/"):
+            links, number = posts(path), int(path[-10:-5].replace("-", ""))
+        else:
+            links = later_days(path)
+        text = f"{filler(path)}<p>Rua da Bahia, {number} - Belo Horizonte - MG"
+        return page("Dental clinic", text, [(link, "dental clinic") for link in links])
+
+    site = web.site(answer)
+    crawler.crawl(seeds=site.url, max_pages=300)
+    assert sum(path.startswith("/news/") for path in site.paths) == 60
+    assert sum(path.startswith("/rooms/") for path in site.paths) <= 40
 
 
 def numbered(form):
