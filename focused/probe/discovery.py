@@ -14,8 +14,9 @@ from focused.forms.submission import Submission
 from focused.forms.vocabulary import concepts
 from focused.page import Link, Page
 from focused.probe.interfaces import FormInterface, Interface, TemplateInterface
+from focused.probe.sessions import with_session
 from focused.probe.visitor import Fetch, ProbeFailure, visit
-from focused.urls import site_of
+from focused.urls import canonical, site_of
 
 MAX_PAGES = 12
 MAX_DEPTH = 2
@@ -31,7 +32,7 @@ _WORDED = 2  # the promise of a link that speaks of a search or a catalogue
 class Lead(NamedTuple):
     promise: float
     depth: int
-    referrer: str | None
+    source: Page | None  # the page that links to it
 
 
 class Discovery:
@@ -61,15 +62,18 @@ class Discovery:
 
     async def _open(self, url: str, lead: Lead) -> Page | None:
         self._visited.add(url)
+        request = Submission(url)
+        if lead.source:
+            request = Submission(with_session(url, lead.source), referrer=lead.source.url)
         try:
-            reply, page = await visit(self._fetch, Submission(url, referrer=lead.referrer))
+            reply, page = await visit(self._fetch, request)
         except ProbeFailure as failure:
             if url == self._seed or failure.final:
                 raise
             if lead.promise >= _WORDED and failure.status == "blocked":
                 self.failure = self.failure or failure
             return None
-        self._visited.add(reply.url)
+        self._visited.add(canonical(reply.url) or reply.url)
         if url == self._seed or lead.promise >= _WORDED:
             self._sites.add(site_of(reply.url))
         return page if site_of(reply.url) in self._sites else None
@@ -122,8 +126,9 @@ class Discovery:
         for link in page.links:
             promise = self._promise(link)
             if promise is not None and link.url not in self._visited:
-                lead = Lead(promise + 1 / (1 + depth), depth, page.url)
-                self._leads[link.url] = max(lead, self._leads.get(link.url, lead))
+                lead = Lead(promise + 1 / (1 + depth), depth, page)
+                known = self._leads.get(link.url, lead)
+                self._leads[link.url] = max(lead, known, key=lambda one: one.promise)
 
     def _promise(self, link: Link) -> float | None:
         """How much the link looks like the way to the search. None for one not to follow."""

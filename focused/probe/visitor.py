@@ -11,6 +11,7 @@ from focused.forms.finder import resolve
 from focused.forms.submission import Submission
 from focused.page import Page, parse_page
 from focused.probe.challenges import is_challenge
+from focused.probe.sessions import with_session
 
 Status = Literal["counted", "no_count", "no_form", "blocked", "error"]
 
@@ -48,7 +49,7 @@ async def visit(
     for _ in range(1 + _MAX_REFRESHES):
         reply = await fetch(request)
         page = await asyncio.to_thread(read_reply, reply, allow_missing=allow_missing)
-        target = page.refresh_url and resolve(page.refresh_url, reply.url)
+        target = page.refresh_url and resolve(with_session(page.refresh_url, page), reply.url)
         if not target or target == reply.url or len(page.text) > _MAX_REFRESH_TEXT:
             break
         request = Submission(target, referrer=reply.url)

@@ -8,20 +8,13 @@ import re
 
 import can_ada
 
+from focused.urls.sessions import is_tracking
+
 MAX_URL_LENGTH = 2048
 
-_NOISE_PARAMETER = re.compile(
-    r"(?:utm_\w+|pk_(?:campaign|kwd|source|medium)|mtm_\w+|hsa_\w+|_hs(?:enc|mi)|_ga|_gl"
-    r"|[gdy]clid|fbclid|msclkid|ttclid|twclid|[gw]braid|gad_source|srsltid|igshid|mc_[ce]id|mkt_tok"
-    r"|phpsessid|jsessionid|aspsessionid\w*|sess(?:ion)?[_-]?id|cfid|cftoken|oscsid|zenid)(?:=|$)"
-    # These names also number real pages, so only a long token counts as a session.
-    r"|(?:sid|sess|session)=[\w-]{16,}$|s=[0-9a-f]{32}$",
-    re.IGNORECASE,
-)
 _PATH_SESSION = re.compile(
     r";(?:jsessionid|phpsessid|sid)=[^/?;]*|/\(S\(\w{16,}\)\)", re.IGNORECASE
 )
-_is_noise = _NOISE_PARAMETER.match
 _ALREADY_CANONICAL = re.compile(r"https?://[^@?#%;(]*")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")  # decoding next to one could form an escape
@@ -59,7 +52,7 @@ def _cleaned(href: str) -> str:
             can_ada.parse(f"{scheme}//{host}{_PATH_SESSION.sub('', path)}?{query}").href
         )
     if query:
-        query = "&".join([pair for pair in query.split("&") if pair and not _is_noise(pair)])
+        query = "&".join([pair for pair in query.split("&") if pair and not is_tracking(pair)])
     return f"{scheme}//{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"
 
 

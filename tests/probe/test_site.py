@@ -65,6 +65,24 @@ def test_the_search_is_found(catalogue, pages):
     assert outcome(catalogue(pages)) == ("counted", ZEBRAS)
 
 
+@pytest.mark.parametrize(
+    "way",
+    [
+        '<a href="{}">Search the catalogue</a>',
+        '<frameset><frame src="{}"></frameset>',
+        '<meta http-equiv="refresh" content="0; URL={}">',
+    ],
+)
+def test_links_are_followed_with_their_session(catalogue, way):
+    token = "0123456789abcdef" * 2
+
+    def opac(asked):
+        return FORM if asked.fields.get("sid") == token else "Session expired"
+
+    site = catalogue({"/": way.format(f"/opac?sid={token}"), "/opac": opac})
+    assert outcome(site) == ("counted", ZEBRAS)
+
+
 def test_the_hunt_for_a_form_has_bounds(catalogue):
     links = "".join(f'<a href="/{n}">Page</a>' for n in range(50))
     wide = catalogue({"/": links} | {f"/{n}": links for n in range(50)})
