@@ -26,7 +26,9 @@ class GazetteerCommand(Command):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--country", metavar="CC", help="default: from the coordinates")
-        parser.add_argument("--name", help="the import's name (default: the file's)")
+        parser.add_argument(
+            "--name", help="the import to create or replace (default: the file's name)"
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.geo.gazetteer.importing import list_imports, remove_import
@@ -69,6 +71,10 @@ def _import(path: Path, country: str | None, name: str | None) -> None:
 
         about = import_file(path, country=country, name=name, progress=advance)
     print(f"Imported {_counted(about.counts)} in {', '.join(about.countries)} as {about.name}")
+    if old := about.replaced:
+        print(f"Replaced {_counted(old.counts)} imported from {old.file} on {old.imported_at[:10]}")
+    for old in about.kept:
+        print(f"Kept {old.name}, which holds other data: `focused gazetteer remove` drops it")
     print(f"Skipped {counted(sum(about.skipped.values()), 'row')}")
     for reason, count in about.skipped.items():
         print(f"  {count:,}: {reason}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import sqlite3
@@ -9,13 +10,15 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO
 
 import orjson
+from filelock import FileLock
 
 from focused.errors import FocusedError, InputError
+from focused.geo.gazetteer.editions import share_kept
 from focused.geo.gazetteer.formats import read_entries
 from focused.geo.gazetteer.formats.entries import Entry, Skipped
 from focused.geo.gazetteer.geocoder import default_gazetteer
@@ -29,6 +32,14 @@ Progress = Callable[[int, int], None]
 
 _EXTENSIONS = re.compile(r"(\.(csv|tsv|txt|(geo)?jsonl?|osm|pbf|xlsx|zip|gz))+$", re.IGNORECASE)
 _NAME = re.compile(r"\w[\w.-]{0,99}")
+# The share of an import's rows that a file must hold to be its new edition.
+_KEPT_BY_SAME_FILE, _KEPT_BY_OTHER_FILE = 0.7, 0.9
+
+
+@dataclass
+class Imported(About):
+    replaced: About | None = None
+    kept: list[About] = field(default_factory=list)  # imports of other data under the file's name
 
 
 def import_file(
@@ -37,8 +48,8 @@ def import_file(
     country: str | None = None,
     name: str | None = None,
     progress: Progress = lambda rows, size: None,
-) -> About:
-    """Importing a file again replaces its earlier import."""
+) -> Imported:
+    """Replaces the import called `name`, or without one an earlier edition of the same data."""
     if name is not None and not _NAME.fullmatch(name):
         raise InputError(f"the name {name!r} may hold up to 100 letters, digits, '.', '-' and '_'")
     try:
@@ -55,13 +66,11 @@ def import_file(
             with tempfile.TemporaryDirectory(dir=folder.parent, prefix="importing-") as scratch:
                 draft = Path(scratch) / "draft"
                 about = _write(draft, path, file, code, progress)
-                about.name = name or _free_name(path, about)
-                draft.replace(folder / f"{about.name}.sqlite")
+                return _install(draft, path, about, name, folder)
     except InputError as error:
         raise InputError(f"{path}: {error}; nothing was imported") from None
     except (OSError, sqlite3.Error) as error:
         raise FocusedError(f"cannot import {path} into {folder}: {error}") from error
-    return about
 
 
 def _write(
@@ -132,16 +141,37 @@ def _default_name(path: Path) -> str:
     return re.sub(r"[^\w.-]+", "-", _EXTENSIONS.sub("", path.name)).strip(".-")[:90] or "import"
 
 
-def _free_name(path: Path, new: About) -> str:
-    """OpenAddresses calls many files statewide.csv: one of another region replaces nothing."""
-    taken = {about.name: about for about in list_imports()}
-    name, copies = _default_name(path), 1
-    while old := taken.get(name):
-        same_region = all(abs(a - b) < 0.02 for a, b in zip(old.box, new.box, strict=True))
-        if same_region and old.counts.keys() & new.counts.keys():
-            break
-        if old.file == new.file and old.countries == new.countries:
-            break
-        copies += 1
-        name = f"{_default_name(path)}-{copies}"
-    return name
+def _install(draft: Path, path: Path, about: About, name: str | None, folder: Path) -> Imported:
+    # The lock keeps two imports from choosing the same free name.
+    with FileLock(folder.parent / "imports.lock"):
+        taken = {old.name: old for old in list_imports()}
+        plain = _default_name(path)
+        namesakes = [old for old in taken.values() if _is_named_after(old, plain)]
+        replaced = taken.get(name) if name else _earlier_edition(about, draft, namesakes, folder)
+        about.name = name or (replaced.name if replaced else _free_name(plain, taken))
+        draft.replace(folder / f"{about.name}.sqlite")
+    return Imported(**asdict(about), replaced=replaced, kept=[] if name or replaced else namesakes)
+
+
+def _is_named_after(about: About, plain: str) -> bool:
+    is_numbered = re.fullmatch(rf"{re.escape(plain)}-\d+", about.name) is not None
+    return about.name == plain or (is_numbered and _default_name(Path(about.file)) == plain)
+
+
+def _earlier_edition(new: About, draft: Path, namesakes: list[About], folder: Path) -> About | None:
+    """OpenAddresses calls many files statewide.csv, so neither name nor path is proof."""
+    editions = []
+    for old in namesakes:
+        try:
+            share = share_kept(old, folder / f"{old.name}.sqlite", new, draft)
+        except sqlite3.DatabaseError:  # damaged, and so to be imported again
+            share = float(old.file == new.file)
+        if share >= (_KEPT_BY_SAME_FILE if old.file == new.file else _KEPT_BY_OTHER_FILE):
+            editions.append((share * sum(old.counts.values()), old))
+    return max(editions, key=lambda edition: edition[0])[1] if editions else None
+
+
+def _free_name(plain: str, taken: Iterable[str]) -> str:
+    folded = {name.casefold() for name in taken}  # some file systems ignore case
+    names = itertools.chain([plain], (f"{plain}-{copy}" for copy in itertools.count(2)))
+    return next(name for name in names if name.casefold() not in folded)

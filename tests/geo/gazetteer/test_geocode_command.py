@@ -63,6 +63,21 @@ def test_geocode_after_an_import(home, tmp_path, store_location):
     assert stored_location(store_location)["lat"] == -19.86
 
 
+def test_an_import_says_what_it_replaced_or_kept(home, tmp_path):
+    points = tmp_path / "points.csv"
+
+    def imported(row):
+        points.write_text(f"lat,lon,number,street\n{row}\n")
+        return focused("gazetteer", "import", points).stdout
+
+    assert "Replaced" not in imported("-19.86,-43.92,255,Rua Walter Ianni")
+    assert f"Replaced 1 address imported from {points}" in imported(
+        "-19.861,-43.92,255,R. Walter Ianni"
+    )
+    added = imported("-23.56,-46.65,1000,Avenida Paulista")
+    assert "as points-2" in added and "Kept points," in added and "Replaced" not in added
+
+
 def test_geocode_by_nominatim_stops_when_told_to(home, tmp_path, server):
     save_page(store := str(tmp_path / "focused.db"))
     command = "geocode", "-s", f"FOCUSED_STORE={store}", "--nominatim", server.url

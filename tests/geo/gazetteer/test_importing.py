@@ -126,6 +126,64 @@ def test_a_bad_file_changes_nothing(load, located, home, content, options, cause
     assert find_cafe(located)[0] == "exact"
 
 
+def street(name, numbers, place="Belo Horizonte,MG,-19.92,-43.93"):
+    return "street,number,city,state,lat,lon\n" + "".join(f"{name},{n},{place}\n" for n in numbers)
+
+
+BAHIA = street("Rua da Bahia", range(1, 1001))
+POSTCODES = "postcode,lat,lon\n{},42.36,-71.06\n"
+TOWNS = "city,lat,lon\n{},42.36,-71.06\n"
+RANGES = 'from,to,street,geometry\n1,99,{},"LINESTRING (-71.06 42.36, -71.061 42.361)"\n'
+
+
+@pytest.mark.parametrize("second_path", ["points.csv", "other/points.csv"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (BAHIA, street("Rua da Bahia", range(1, 1001), "São Paulo,SP,-23.56,-46.65")),
+        (BAHIA, street("Avenida Afonso Pena", range(1, 1001))),
+        (BAHIA, street("Rua da Bahia", range(2, 1001, 2))),
+        (BAHIA, street("Rua da Bahia", range(1001, 2001))),
+        (POSTCODES.format("02108"), POSTCODES.format("02109")),
+        (POSTCODES.format("02108"), CSV),
+        (TOWNS.format("Boston"), TOWNS.format("Cambridge")),
+        (RANGES.format("Elm St"), RANGES.format("Oak St")),
+    ],
+    ids=["region", "street", "part", "numbers", "postcodes", "kind", "towns", "ranges"],
+)
+def test_other_data_under_one_name_is_added(load, tmp_path, first, second, second_path):
+    (tmp_path / "other").mkdir()
+    load(first)
+    added = load(second, second_path)
+    assert (added.name, added.replaced, added.kept[0].name) == ("points-2", None, "points")
+    assert load(second, second_path).replaced.name == "points-2"
+    assert load(first).replaced.name == "points"
+    assert len(list_imports()) == 2
+
+
+@pytest.mark.parametrize("path", ["points.csv", "other/points.csv"])
+def test_a_new_edition_may_drop_add_and_move_points(load, tmp_path, path):
+    (tmp_path / "other").mkdir()
+    load(BAHIA)
+    edition = load(street("R. da Bahia", range(50, 1500), "Belo Horizonte,MG,-19.97,-43.9"), path)
+    assert edition.replaced.counts == {"addresses": 1000}
+    assert [about.counts for about in list_imports()] == [{"addresses": 1450}]
+
+
+def test_an_edition_finds_its_import_after_a_namesake_is_removed(load):
+    load(BAHIA)
+    load(CSV)
+    remove_import("points")
+    assert load(CSV).replaced.name == "points-2"
+
+
+def test_a_given_name_replaces_whatever_it_holds(load, tmp_path):
+    load(BAHIA)
+    (tmp_path / "us.csv").write_text(CSV)
+    assert import_file(tmp_path / "us.csv", name="points").replaced.countries == ["BR"]
+    assert [about.countries for about in list_imports()] == [["US"]]
+
+
 def test_import_again_replaces_and_remove_undoes(load, located, tmp_path):
     load(CSV)
     load(CSV.replace("42.36", "42.361"))
