@@ -36,14 +36,20 @@ class ScheduleCommand(Command):
         add("--crawl", action="append", metavar="NAME", help="only this crawl (may be repeated)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.probe.arguments import portable_subjects
         from focused.schedule.config import read_schedule
         from focused.schedule.runner import launchers_for, next_start, run_forever, run_once
 
         if len(args) != 1 or (opts.wait and not opts.once):
             raise InputError(f"usage: focused schedule {self.syntax()}")
         self._start_logging()
-        needs_cron = not (opts.once or opts.check)
-        plans = read_schedule(Path(args[0]).expanduser(), self._check, needs_cron=needs_cron)
+        plans = read_schedule(
+            Path(args[0]).expanduser(),
+            self._check,
+            needs_cron=not (opts.once or opts.check),
+            check_settings=_check_settings,
+            spellers={"subjects": portable_subjects},
+        )
         names = [plan.name for plan in plans]
         if unknown := [name for name in opts.crawl or () if name not in names]:
             raise InputError(f"no crawl is named {unknown[0]!r}; there is {', '.join(names)}")
@@ -82,3 +88,17 @@ class ScheduleCommand(Command):
         )
         # Ours alone: the libraries' debug messages hold URLs and arguments.
         logging.getLogger("focused").setLevel(self.settings["LOG_LEVEL"])
+
+
+def _check_settings(texts: Mapping[str, str]) -> None:
+    """On top of the project's own settings, as a job gets them."""
+    from scrapy.settings import Settings
+
+    from focused.spiders.outputs import check_feed_kinds
+    from focused.spiders.setting_values import check_crawl_values, set_texts
+
+    settings = Settings()
+    settings.setmodule("focused.settings")
+    set_texts(settings, {"FOCUSED_STORE": "focused.db", **texts})  # not this machine's store
+    check_crawl_values(settings)
+    check_feed_kinds(settings)

@@ -8,9 +8,11 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from focused.errors import InputError
+from focused.frontier import STRATEGIES
+from focused.relevance.profiles import load_profile
 from focused.seeds import SeedList, read_seeds
 from focused.text import words
 from focused.urls import redact
@@ -66,6 +68,11 @@ def _country(text: str) -> str:
     return check_country(text)
 
 
+def _profile(text: str) -> str:
+    load_profile(text)
+    return text
+
+
 def _crawl_name(text: str) -> str:
     if len(text) > 200 or not text.isprintable():
         raise ValueError("a name of at most 200 printable characters")
@@ -74,12 +81,18 @@ def _crawl_name(text: str) -> str:
 
 @dataclass(frozen=True)
 class Arguments:
-    """What every spider takes."""
+    """What every spider takes. Each adds `max_pages`, with a default of its own."""
+
+    without_effect: ClassVar[tuple[str, ...]] = ()  # checked all the same, and warned of
 
     query: str | None = argument()
     seeds: SeedList | None = argument(read_seeds)
     crawl: str | None = argument(_crawl_name)
     country: str | None = argument(_country)
+    scope: str = argument(one_of("web", "seeds"), "web")
+    strategy: str = argument(one_of(*STRATEGIES), "learn")
+    profile: str | None = argument(_profile)
+    near: str | None = argument()
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
@@ -102,6 +115,17 @@ class Arguments:
         """Refuse what is missing, or wrong in combination."""
         if not self.query:
             raise InputError('the query is missing: add -a query="what to look for"')
+
+    def area(self) -> tuple[float, float, float] | None:
+        """Latitude, longitude and radius of `near`. Slow, so `parse` leaves it out."""
+        if not self.near:
+            return None
+        from focused.geo.gazetteer import resolve_area
+
+        try:
+            return resolve_area(self.near, self.country)
+        except InputError as error:
+            raise InputError(f"near: {error}") from None
 
     @property
     def seed_urls(self) -> list[str]:

@@ -2,51 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from focused.crawl.arguments import Arguments, argument, duration, one_of, pattern, whole_number
-from focused.errors import InputError
-from focused.frontier import GOALS, STRATEGIES
+from focused.crawl.examples import Examples, read_examples
+from focused.frontier import GOALS
 from focused.relevance import Query
-from focused.relevance.profiles import load_profile
-from focused.seeds import parse_seeds
+from focused.relevance.profiles import load_profile, portable_profile
 from focused.urls import canonical
 
 LINK_SOURCES = ("sitemaps", "feeds", "store")
-MAX_EXAMPLES = 200
-
-
-@dataclass(frozen=True)
-class Examples:
-    urls: tuple[str, ...] = ()
-    files: tuple[Path, ...] = ()
-
-
-def _examples(text: str) -> Examples:
-    whole = Path(text).expanduser()
-    parts = [text] if _exists(whole) else re.split(r"\n|,(?=\s*\S+[/.])", text)
-    urls: list[str] = []
-    files: list[Path] = []
-    for part in filter(None, map(str.strip, parts)):
-        path = Path(part).expanduser()
-        if "://" in part:
-            urls += parse_seeds(part).urls
-        elif not _exists(path):
-            raise InputError(f"{part!r} is neither a URL nor a saved page")
-        else:
-            files += sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
-    if len(urls) + len(files) > MAX_EXAMPLES:
-        raise ValueError(f"at most {MAX_EXAMPLES} pages")
-    return Examples(tuple(urls), tuple(files))
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # too long for a file name
-        return False
 
 
 def _link_sources(text: str) -> frozenset[str]:
@@ -62,11 +32,6 @@ def _instance(text: str) -> str:
     return text
 
 
-def _profile(text: str) -> str:
-    load_profile(text)
-    return text
-
-
 def _query(text: str) -> str:
     Query.parse(text)
     return text
@@ -74,12 +39,12 @@ def _query(text: str) -> str:
 
 @dataclass(frozen=True)
 class ReverseArguments(Arguments):
+    without_effect: ClassVar[tuple[str, ...]] = ("strategy", "country", "near")
+
     query: str | None = argument(_query)
     max_pages: int = argument(whole_number(1), 1000)
-    profile: str | None = argument(_profile)
     links: frozenset[str] = argument(_link_sources, frozenset(LINK_SOURCES))
     searxng: str | None = argument(_instance)
-    scope: str = argument(one_of("web", "seeds"), "web")
     allow: re.Pattern[str] | None = argument(pattern)
     deny: re.Pattern[str] | None = argument(pattern)
 
@@ -87,15 +52,29 @@ class ReverseArguments(Arguments):
         profile = load_profile(self.profile).words if self.profile else ()
         return [*super().identity(), " ".join(profile)]
 
+    def for_record(self, given: Mapping[str, object]) -> dict[str, str]:
+        """With no relative path, since the search page resumes a crawl from another folder."""
+        profile = {"profile": portable_profile(self.profile)} if self.profile else {}
+        return super().for_record(given) | profile
+
 
 @dataclass(frozen=True)
 class TopicalArguments(ReverseArguments):
-    strategy: str = argument(one_of(*STRATEGIES), "learn")
+    without_effect: ClassVar[tuple[str, ...]] = ()
+
     goal: str | None = argument(one_of(*GOALS))
-    near: str | None = argument()
     semantic: str | None = argument()
-    examples: Examples = argument(_examples, Examples())
-    counterexamples: Examples = argument(_examples, Examples())
+    examples: Examples = argument(read_examples, Examples())
+    counterexamples: Examples = argument(read_examples, Examples())
     max_depth: int | None = argument(whole_number(0))
     max_time: float | None = argument(duration)
     max_site_pages: int | None = argument(whole_number(1))
+
+    def for_record(self, given: Mapping[str, object]) -> dict[str, str]:
+        shown = super().for_record(given)
+        for name in ("examples", "counterexamples"):
+            if name in shown:
+                shown[name] = getattr(self, name).as_text()
+        if self.semantic and os.path.isdir(self.semantic):  # noqa: PTH112
+            shown["semantic"] = str(Path(self.semantic).absolute())
+        return shown

@@ -6,7 +6,7 @@ import contextlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from focused.crawl.arguments import Arguments, argument, whole_number, yes_or_no
 from focused.errors import InputError
@@ -23,8 +23,17 @@ def _subjects(text: str) -> Categories | Literal["built-in"] | None:
     return read_categories(text)
 
 
+def portable_subjects(text: str) -> str:
+    """The same subjects in a form that needs no file."""
+    subjects = _subjects(text)
+    return json.dumps(subjects, ensure_ascii=False) if isinstance(subjects, Mapping) else text
+
+
 @dataclass(frozen=True)
 class ProbeArguments(Arguments):
+    without_effect: ClassVar[tuple[str, ...]] = ("scope", "strategy", "country", "profile", "near")
+
+    max_pages: int | None = argument(whole_number(1))
     queries: list[str] | None = argument(read_queries)
     from_crawl: str | None = argument()
     max_queries: int = argument(whole_number(2), DEFAULT_MAX_QUERIES)

@@ -51,7 +51,7 @@ def load_profile(text: str, *, allow_files: bool = True) -> Profile:
     words. Input that came over a network needs `allow_files=False`: it is then always a text.
     """
     text = text.strip()
-    if (known := _built_in().get(" ".join(words(text[:100])))) and len(text) <= 100:
+    if known := _profession(text):
         return known
     if allow_files and _is_file(text):
         return load_profile(_read(Path(text).expanduser()), allow_files=False)
@@ -60,6 +60,23 @@ def load_profile(text: str, *, allow_files: bool = True) -> Profile:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a profile may have {MAX_CHARACTERS:,} characters at most")
     return _described(text)
+
+
+def portable_profile(text: str, folder: Path = Path()) -> str:
+    """The same profile in a form that needs no file. A relative path starts from `folder`."""
+    text = text.strip()
+    path = text if text.startswith("~") else str(folder / text)
+    if _profession(text) or not (source := next(filter(_is_file, (path, text)), None)):
+        load_profile(text)  # refuses a file that is missing
+        return text
+    content = _read(Path(source).expanduser())
+    load_profile(content, allow_files=False)
+    found = words(content)
+    return " ".join(found) + "," * (len(found) == 1)  # a lone word might name a file
+
+
+def _profession(text: str) -> Profile | None:
+    return _built_in().get(" ".join(words(text))) if len(text) <= 100 else None
 
 
 def _described(text: str) -> Profile:

@@ -11,6 +11,7 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,14 @@ _SCRAPYDS_OWN = ("project", "spider", "jobid", "priority", "setting", "settings"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
-def read_schedule(path: Path, check: SpiderCheck, *, needs_cron: bool = True) -> list[Plan]:
+def read_schedule(
+    path: Path,
+    check: SpiderCheck,
+    *,
+    needs_cron: bool = True,
+    check_settings: Callable[[Mapping[str, str]], None] | None = None,
+    spellers: Mapping[str, Callable[[str], str]] | None = None,
+) -> list[Plan]:
     with _at(str(path)):
         document = _load(path)
         _refuse_unknown(document, ("crawl", *_SHARED_KEYS))
@@ -45,11 +53,14 @@ def read_schedule(path: Path, check: SpiderCheck, *, needs_cron: bool = True) ->
             name = crawl.get("name") if isinstance(crawl, dict) else None
             with _at(f"crawl {number}" + (f" ({name})" if name else "")):
                 plan = _plan(_table(crawl), document, path.absolute().parent)
+                plan = replace(plan, spellers=spellers or {})
                 if needs_cron and plan.cron is None:
                     raise InputError('cron is missing: add cron = "0 2 * * *", or use --once')
                 if any(plan.name == other.name for other in plans):
                     raise InputError("name: an earlier crawl is the same; give each its own name")
                 check(plan.spider, plan.job_arguments())
+                if check_settings:
+                    check_settings(plan.settings)
                 plans.append(plan)
         return plans
 

@@ -66,6 +66,7 @@ class FocusedSpider(Spider):
         """Check the input and open the store, or raise a FocusedError."""
         check_settings(settings, cls.name)
         arguments = cls.arguments_class.parse(given)
+        arguments.area()
         cls.check(arguments, settings)
         return prepare(cls.name, arguments, given, settings)
 
@@ -163,6 +164,8 @@ class FocusedSpider(Spider):
         self._saver = self.spawn(self._save_run())
         for problem in self.arguments.seeds.problems if self.arguments.seeds else ():
             logger.warning("seeds: %s", problem)
+        for name in filter(self.run.arguments.get, self.arguments.without_effect):
+            logger.warning("%s has no effect on the %s spider", name, self.name)
         try:
             await self.begin()
         except Exception as error:

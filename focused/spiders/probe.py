@@ -17,6 +17,7 @@ from focused.errors import FocusedError
 from focused.export.sources import ranked_rows
 from focused.probe import Prober, failed_records
 from focused.probe.arguments import ProbeArguments
+from focused.probe.budget import Budget, fetched_before
 from focused.probe.stored import finished_before, seeds_of_crawl
 from focused.seeds import parse_seeds
 from focused.spiders.base import FocusedSpider
@@ -49,6 +50,7 @@ class ProbeSpider(FocusedSpider):
         self.run.budget = len(self.arguments.seed_urls)
         self._prober = Prober(self.arguments.plan)
         self._records: list[Record] = []
+        self._cut_short: list[Record] = []  # by the budget
         self._workers: list[asyncio.Task[None]] = []
 
     @classmethod
@@ -82,6 +84,11 @@ class ProbeSpider(FocusedSpider):
 
     async def flush(self) -> None:
         """Wait for the last records. After a stop, the remaining seeds fail without a request."""
+        await self._work_done()
+        # A closing run stores nothing, so these reach the feed but replace no site's last count.
+        await self._emit_all(self._cut_short)
+
+    async def _work_done(self) -> None:
         await asyncio.gather(*self._workers, return_exceptions=True)
 
     async def end(self, *, finished: bool) -> None:
@@ -115,9 +122,13 @@ class ProbeSpider(FocusedSpider):
         queries = self._prober.plan.queries
         done = await self.keeper.call(finished_before, self.store, self.run, queries)
         seeds = iter(self.arguments.seed_urls)
-        count = self.settings.getint("CONCURRENT_REQUESTS")
+        before = await self.keeper.call(fetched_before, self.store, self.run)
+        self._budget = Budget(self.arguments.max_pages, before, self.run.counts)
+        count = self._budget.sites_at_once(
+            self.settings.getint("CONCURRENT_REQUESTS"), len(queries)
+        )
         self._workers = [self.spawn(self._work(seeds, done)) for _ in range(count)]
-        await self.flush()
+        await self._work_done()
         if not self.is_closing:
             self.stop("finished")
 
@@ -126,13 +137,20 @@ class ProbeSpider(FocusedSpider):
             records = done.get(seed) or await self._probe(seed)
             if not self.is_closing:
                 self._tally(records)
-            for record in records:
-                record["crawl"] = self.run.crawl
-                await self.emit(record)
+            if seed in self._budget.refused:
+                self._cut_short += records
+            else:
+                await self._emit_all(records)
+
+    async def _emit_all(self, records: list[Record]) -> None:
+        for record in records:
+            record["crawl"] = self.run.crawl
+            await self.emit(record)
 
     async def _probe(self, seed: str) -> list[Record]:
+        fetch = self._budget.limit(seed, functools.partial(self._fetching.fetch, seed))
         try:
-            return await self._prober.probe(seed, functools.partial(self._fetching.fetch, seed))
+            return await self._prober.probe(seed, fetch)
         except Exception as error:  # one odd site must not cost the others their records
             logger.debug("Probing %s failed", seed, exc_info=True)
             detail = f"unexpected error: {error!r}"

@@ -85,6 +85,37 @@ def test_a_stopped_run_accounts_for_every_seed_and_resumes(crawler, catalogue):
     assert quick.log == []
 
 
+def test_max_pages_caps_all_sites_together_and_replaces_no_count(crawler, catalogue):
+    sites = [catalogue() for _ in range(3)]
+    options = {"seeds": ",".join(site.url for site in sites), "query": "zebra"}
+
+    def pages():
+        return sum(path != "/robots.txt" for site in sites for path in site.paths)
+
+    crawler.crawl("probe", **options)
+    for_all = pages()
+    budget = for_all // 3 + 1
+    feed = crawler.crawl("probe", max_pages=budget, **options).feed
+    assert pages() - for_all == budget
+    assert counts(feed) == [ZEBRAS, None, None]
+    assert [record["detail"] for record in feed[1:]] == ["max_pages is spent"] * 2
+    assert [row["hits"] for row in rows(crawler)] == [ZEBRAS] * 3
+
+
+def test_max_pages_holds_across_a_restart(crawler, catalogue):
+    quick, slow = catalogue(), catalogue({"/robots.txt": "User-agent: *\nCrawl-delay: 300"})
+    crawler.crawl("probe", query="zebra", seeds=quick.url)
+    budget = sum(path != "/robots.txt" for path in quick.paths) + 1
+    options = {"seeds": f"{quick.url},{slow.url}", "query": "zebra", "max_pages": budget}
+    process = crawler.start("probe", **options)
+    wait_until(lambda: slow.log, "the slow site")
+    process.send_signal(signal.SIGINT)
+    crawler.wait(process)
+    del slow.pages["/robots.txt"]
+    assert counts(crawler.crawl("probe", **options).feed) == [ZEBRAS, None]
+    assert sum(path != "/robots.txt" for path in slow.paths) == 1
+
+
 def test_the_sites_of_a_crawl(crawler, catalogue):
     found = catalogue({"/": "<p>Hello", "/deep": results("zebra")})
     start = catalogue({"/": f'<p>zebra <a href="{found.url}deep">zebra herds</a>'})

@@ -34,6 +34,21 @@ def test_a_crawl_runs_once_at_a_time_and_fills_either_store(store_location):
         assert api.post("/api/crawls/stop", json={"crawl": crawl["crawl"]}).status_code == 409
 
 
+def test_a_terminal_crawl_resumes_from_another_folder(crawler):
+    (crawler.folder / "profile.txt").write_text("Kelp, urchins and tides")
+    (crawler.folder / "good, saved.html").write_text("<title>Otters</title><p>Sea otters")
+    files = {"profile": "profile.txt", "examples": "good, saved.html"}
+    options = {"allow_private": True, "crawl_settings": UNPACED}
+    with Site() as site:
+        crawler.crawl(query="otters", seeds=site.url, max_pages=2, crawl="sea", **files)
+        (crawler.folder / "profile.txt").unlink()
+        with serving(crawler.store_location, **options) as api:
+            assert api.post("/api/crawls/resume", json={"crawl": "sea"}).status_code == 202
+            crawl = ended(api)
+    assert crawl["state"] == "finished", crawl
+    assert [run.outcome for run in crawler.runs()] == ["finished"] * 2
+
+
 def test_a_crawl_on_scrapyd_can_be_stopped(tmp_path, scrapyd):
     options = {"allow_private": True, "crawl_settings": UNPACED, "scrapyd": scrapyd.url}
     with serving(tmp_path / "a.db", **options) as api, Site() as site:
