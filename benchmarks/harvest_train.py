@@ -163,6 +163,7 @@ def main():
     parser.add_argument("--shared", default="../shared")
     parser.add_argument("--semantic", help="an embedding model: fit the weights used with one")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--fit-on", nargs="+", choices=PARTS, default=["corpus", "train"])
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
     args = parser.parse_args()
     corpus, kind = Corpus(args.shared), "semantic" if args.semantic else "words"
@@ -175,7 +176,7 @@ def main():
         tasks = [
             dataclasses.replace(task, seeds=seeds)
             for task in corpus.tasks
-            if task.part in ("corpus", "train")
+            if task.part in args.fit_on
         ]
         harvests = [
             crawl(corpus, task, topics[task.name], shipped[kind], number % 2 == 0, samples)
