@@ -82,8 +82,8 @@ class Traps:
     def refusal(self, url: str, parent: str | None) -> str | None:
         if not (self.spent and self._patience) or parent is None:
             return None
-        calendar = _calendar(url)
-        if calendar in self.spent and calendar == _calendar(parent):
+        calendar = _calendar_of_host(url)
+        if calendar in self.spent and is_dated(url) and calendar == _calendar(parent):
             return None if self.earned and _series(url) in self.earned else "trap: calendar"
         if _query_family(url) in self.spent and _changed_parameter(url, parent) is not None:
             if _query_family(url) in self.earned:
@@ -104,7 +104,8 @@ class Traps:
         if not self._patience:
             return
         if calendar := _calendar(url):
-            outside = [link for link in links if _calendar(link) != calendar]
+            host = calendar.removeprefix("calendar ") + "/"
+            outside = [link for link in links if not (link.startswith(host) and is_dated(link))]
             is_new = self._earn(calendar, _series(url), contacts)
             self._judge(calendar, outside, is_new, not duplicate and may_be_dated_document(url))
             return
@@ -175,7 +176,11 @@ class Traps:
 
 def _calendar(url: str) -> str | None:
     """The family of a URL that names a date and nothing more: one for each host."""
-    return "calendar " + "/".join(url.split("/", 3)[:3]) if is_dated(url) else None
+    return _calendar_of_host(url) if is_dated(url) else None
+
+
+def _calendar_of_host(url: str) -> str:
+    return "calendar " + url[: url.find("/", len("https://"))]
 
 
 def _series(url: str) -> str:

@@ -5,8 +5,14 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from focused.crawl.learning import Learning, lesson_of
+from focused.frontier import make_strategy
 from focused.frontier.admission import Admission
+from focused.frontier.model import Visit
 from focused.frontier.traps import Traps
+from focused.page import parse_page
+from focused.relevance import Topic, digest_page
+from focused.store import open_store
 from tests.support.web import filler, page
 
 SITE = "http://a.test"
@@ -158,6 +164,24 @@ def test_serial_numbers_that_look_like_dates_go_on():
 )
 def test_places_may_share_a_name(path, refusal):
     assert Admission().refusal(SITE + path, 1) == refusal
+
+
+def test_earned_fetches_reach_other_workers_and_later_runs(tmp_path):
+    def new_learning():
+        return Learning(make_strategy("bfs", Topic("clinic")), Admission(), Traps(12), "bfs")
+
+    post, next_post = (f"{SITE}/news/report-2024-01-0{day}.html" for day in (5, 6))
+    peer, later = new_learning(), new_learning()
+    peer.traps.spent.add(f"calendar {SITE}")
+    assert not peer.admits(next_post, 1, post)
+    digest = digest_page(parse_page(b"<p>A clinic", url=post), Topic("clinic"))
+    visit = Visit(url=post, depth=1, status=200, digest=digest | {"contacts": ["Rua A 1"]})
+    peer.overhear(lesson_of(visit, {}))
+    with open_store(str(tmp_path / "focused.db")) as store:
+        store.documents.put("model", "c", *peer.checkpoint())
+        later.load(store, "c", 1)
+    assert later.admits(next_post, 1, post)
+    assert not later.admits(f"{SITE}/2024/02", 1, f"{SITE}/2024/01")
 
 
 def test_a_crawl_keeps_dated_posts_beside_a_calendar(web, crawler):
