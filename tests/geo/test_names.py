@@ -94,3 +94,95 @@ def test_a_heading_names_the_branches_where_the_title_does_not():
     body = """<h1>Clínica Sorriso</h1><p>Unidade Centro: Rua Ceará, 300 - Santos/SP |
     Unidade Sul: Rua Piauí, 69 - Santos/SP</p>"""
     assert rows(body, title="Contato") == [("Clínica Sorriso", None)] * 2
+
+
+PLACES = {
+    "BR": "Rua da Bahia, {} - Centro, Belo Horizonte - MG",
+    "US": "{} Oak Ave, Austin, TX 78701",
+    "DE": "Hauptstraße {}, 10117 Berlin",
+    "ES": "Calle Mayor, {}, 28013 Madrid",
+    "FR": "{} rue de Rivoli, 75001 Paris",
+    "IT": "Via Roma {}, 20121 Milano",
+}
+LABELS = [
+    ("BR", "Clínica odontológica: a nossa equipe atende de segunda a sexta."),
+    ("BR", "Clínica odontológica em Belo Horizonte"),
+    ("BR", "Odontologia Estética"),
+    ("BR", "Nossa Clínica"),
+    ("BR", "Especialidades: Clínica Geral, Ortodontia"),
+    ("BR", "Convênios: Bradesco Saúde, Amil Dental"),
+    ("BR", "Responsável técnico: Dr. João Lima"),
+    ("BR", "Em frente ao Hospital Vera Cruz"),
+    ("BR", "Horário: Segunda a Sexta"),
+    ("US", "General Dentistry: cleanings and fillings"),
+    ("US", "Insurance: Delta Dental"),
+    ("US", "Next to Mercy Hospital"),
+    ("DE", "Unsere Praxis"),
+    ("ES", "Clínica dental en Madrid"),
+    ("FR", "Cabinet dentaire : notre équipe vous accueille."),
+    ("IT", "Studio dentistico: il nostro team vi aspetta."),
+]
+OWN_PAGES = [
+    "<main><h1>{name}</h1><p>{label}<p>{place}</main>",
+    "<main><h1>{name}</h1><h2>{label}</h2><p>{place}</main>",
+    "<main><h1>{name}</h1><p>{label}<br>{place}</main>",
+]
+ENTRIES = [
+    "<div><h3>{name}</h3><h4>{label}</h4><p>{place}</div>",
+    "<div><div>{name}</div><p>{label}<p>{place}</div>",
+    "<h3>{name}</h3><p>{label}<p>{place}</p>",
+    "{name}<br>{label}<br>{place}<br><br>",
+    "<li>{name} - {label} - {place}</li>",
+]
+
+
+def names(body, title="Guia", country="BR"):
+    return [name for name, _ in rows(body, title, country)]
+
+
+def listed(entry, firms, label="", country="BR"):
+    places = map(PLACES[country].format, range(10, 20))
+    pairs = zip(firms, places, strict=False)
+    body = "".join(entry.format(name=name, label=label, place=place) for name, place in pairs)
+    return names(f"<div>{body}</div>", country=country)
+
+
+@pytest.mark.parametrize(("country", "label"), LABELS)
+def test_a_label_does_not_displace_the_name(country, label):
+    firms = ["Clínica Sorriso", "OdontoMinas", "Espaço Bem Viver"]
+    for layout in OWN_PAGES:
+        for name in firms:
+            body = layout.format(name=name, label=label, place=PLACES[country].format(120))
+            assert names(body, name, country) == [name]
+    for entry in ENTRIES:
+        assert listed(entry, firms, label, country) == firms
+
+
+@pytest.mark.parametrize("label", ["Dr. João Lima", "Laboratório próprio"])
+def test_staff_and_features_do_not_displace_a_firm(label):
+    firms = ["Clínica Sorriso", "Instituto Alfa"]
+    for layout in OWN_PAGES:
+        body = layout.format(name=firms[0], label=label, place=PLACES["BR"].format(120))
+        assert names(body, firms[0]) == firms[:1]
+    for entry in ENTRIES:
+        assert listed(entry, firms, label) == firms
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_a_name_may_be_made_of_trade_words(entry):
+    firms = ["Clínica Saúde Bucal", "Clínica Centro", "Serviços Médicos Alfa Ltda", "Dr. João Lima"]
+    assert listed(entry, firms, "Ortodontia") == firms
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "expected"),
+    [
+        ("Clínica odontológica | OdontoMinas", "Clínica odontológica", "OdontoMinas"),
+        ("Dentista em Belo Horizonte | Oralis", "Dentista em Belo Horizonte", "Oralis"),
+        ("Odontologia Estética - Clínica Sorriso", "Odontologia Estética", "Clínica Sorriso"),
+        ("Clínica Saúde Bucal - GuiaBH", "Clínica Saúde Bucal", "Clínica Saúde Bucal"),
+        ("Clínica Dental | Belo Horizonte", "Contato", "Clínica Dental"),
+    ],
+)
+def test_a_trade_in_the_title(title, heading, expected):
+    assert names(f"<main><h1>{heading}</h1><p>{PLACES['BR'].format(120)}", title) == [expected]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from focused.geo.address import Address
+from focused.geo.context.descriptions import Descriptions, is_sentence_case
 from focused.geo.markup.entities import clean
 from focused.geo.markup.schema_org import site_names
 from focused.geo.plain import key, plain
@@ -15,10 +17,15 @@ _COPYRIGHT = re.compile(r"©[ \d,–-]*(?:Copyright[ \d,–-]*)?(?:by )?([A-ZÀ-
 _HOST = re.compile(r"//(?:www\.)?([^/.:]+)")
 
 
-def site_name(page: Page, labels: Labels) -> str | None:
+def site_name(
+    page: Page, labels: Labels, descriptions: Descriptions, address: Address | None
+) -> str | None:
     declared = clean(page.meta.get("og:site_name")) or next(site_names(page.json_ld), None)
     declared = None if "://" in (declared or "") else declared
     parts = _parts(declared, labels) or _parts(page.title, labels)
+    if len(parts) > 1:
+        spelled = [part for part in parts if _domain_spells(part, page)]
+        parts = spelled or _without_labels(parts, descriptions, address)
     best = max(parts, key=lambda part: _likeness(part, page, labels), default=None)
     if best and (declared or any(_likeness(best, page, labels))):
         return best
@@ -33,10 +40,27 @@ def _parts(title: str | None, labels: Labels) -> list[str]:
     return [part for part in parts if 2 < len(part) <= 70 and not labels.is_generic(key(part))]
 
 
+def _without_labels(
+    parts: list[str], descriptions: Descriptions, address: Address | None
+) -> list[str]:
+    """A title adds the town and the trade to a name. A slogan is no better than the trade."""
+    parts = [part for part in parts if not _is_whereabouts(part, address)] or parts
+    others = [part for part in parts if not descriptions.is_trade(part, address)]
+    return parts if all(map(is_sentence_case, others)) else others
+
+
+def _is_whereabouts(part: str, address: Address | None) -> bool:
+    names = (address.neighborhood, address.city, address.state) if address else ()
+    return set(key(part).split()) <= set(key(" ".join(filter(None, names))).split())
+
+
 def _likeness(part: str, page: Page, labels: Labels) -> tuple[bool, bool, bool]:
     """A title's part is the name if the domain spells it, or the page's last lines repeat it."""
+    signed = key(part) in key(page.text[-400:])
+    return _domain_spells(part, page), signed, bool(labels.organization.search(plain(part).lower()))
+
+
+def _domain_spells(part: str, page: Page) -> bool:
     host = _HOST.search(page.url or "")
     domain, letters = key(host[1]).replace(" ", "") if host else "", key(part).replace(" ", "")
-    in_domain = min(len(domain), len(letters)) > 3 and (domain in letters or letters in domain)
-    signed = key(part) in key(page.text[-400:])
-    return in_domain, signed, bool(labels.organization.search(plain(part).lower()))
+    return min(len(domain), len(letters)) > 3 and (domain in letters or letters in domain)

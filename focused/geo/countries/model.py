@@ -89,6 +89,9 @@ class Labels:
     branches: Words = ()
     generic: Words = ()
     organizations: Words = ()
+    trades: Words = ()  # a line of these alone says what a place is, not which: "Our Dental Clinic"
+    others: Words = ()  # what follows is not the place itself: "Insurance:", "Next to"
+    titles: Words = ()  # of a person
     at: Words = ()  # but these only in their own country; the plainest first
     works: Words = ()
     numbered: Words = ()  # things whose number is no house's: "Exit 4 Main Street"
