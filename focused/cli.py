@@ -32,9 +32,9 @@ For example:
 
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
-        print(_HELP)
+        _show(_HELP)
     elif sys.argv[1:] == ["--version"]:
-        print(f"focused {__version__}")
+        _show(f"focused {__version__}")
     else:
         _leave_ascii_locale()
         os.environ["SCRAPY_SETTINGS_MODULE"] = "focused.settings"
@@ -44,6 +44,15 @@ def main() -> None:
             execute()
         except KeyboardInterrupt:
             sys.exit(130)
+
+
+def _show(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            sys.exit(f"focused: cannot write the output: {error.strerror}")
 
 
 def _leave_ascii_locale() -> None:

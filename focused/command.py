@@ -75,6 +75,8 @@ class Command(CheckedCommand):
         from focused.store import store_errors
 
         use_home(self.settings.get("FOCUSED_HOME"))
+        if sys.stdout is None:  # closed by the caller, as with >&-
+            sys.stdout = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
         if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
             sys.stdout.reconfigure(errors="replace")
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 import tempfile
 from typing import Any, BinaryIO, ClassVar
 
@@ -33,14 +34,17 @@ class _SpreadsheetExporter(BaseItemExporter):
         from focused.export.pages import write_pages
         from focused.export.tables import write_table
 
-        with self._rows as lines:
+        # A workbook's writer seeks back, which a file opened for appending would ignore.
+        with self._rows as lines, tempfile.TemporaryFile() as sheet:
             lines.seek(0)
             rows = map(orjson.loads, lines)
             if self._holds_pages and not self.fields_to_export:
-                write_pages(rows, self._file, format=self.format)
+                write_pages(rows, sheet, format=self.format)
             else:
                 columns = list(self.fields_to_export or ()) or None
-                write_table(rows, self._file, format=self.format, columns=columns)
+                write_table(rows, sheet, format=self.format, columns=columns)
+            sheet.seek(0)
+            shutil.copyfileobj(sheet, self._file)
 
 
 class CsvExporter(_SpreadsheetExporter):

@@ -6,15 +6,16 @@ from __future__ import annotations
 import json
 import logging
 import mmap
+import sys
 from pathlib import Path
 from typing import Any
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exporters import XmlItemExporter
-from scrapy.extensions.feedexport import FeedExporter
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
-from focused.errors import FocusedError
+from focused.errors import FocusedError, InputError
 from focused.extensions.exporters import XmlExporter
 from focused.spiders.base import FocusedSpider
 from focused.spiders.outputs import is_plain_json_lines, local_feeds
@@ -30,10 +31,17 @@ class Feeds(FeedExporter):
         self._files = local_feeds(crawler.settings, crawler.spidercls.name)
         replaced = [path.exists() and options.get("overwrite") for path, options in self._files]
         self._replays = len(replaced) == len(self.feeds) and all(replaced)
+        logging.getLogger(FeedExporter.__module__).addFilter(_without_traceback)
         crawler.signals.connect(self._check_storage, signals.feed_exporter_closed)
 
     def open_spider(self, spider: Spider) -> None:
-        super().open_spider(spider)
+        try:
+            super().open_spider(spider)
+        except (KeyError, TypeError) as error:
+            if not isinstance(spider, FocusedSpider):
+                raise
+            spider.fail(InputError(f"a feed's name has a wrong placeholder: {error}"))
+            return
         try:
             for path, options in self._files:
                 if is_plain_json_lines(options) and not options.get("overwrite"):
@@ -48,11 +56,14 @@ class Feeds(FeedExporter):
             self._fail(f"the feed could not be written: {error.strerror}")
             return None
 
-    async def close_spider(self, spider: Spider) -> None:
+    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
+        """Spreadsheets are written only now, in a task whose error Scrapy never looks at."""
         try:
-            await super().close_spider(spider)
+            await super()._close_slot(slot, spider)
+            if slot.uri == "stdout:":
+                sys.stdout.flush()
         except OSError as error:
-            self._fail(f"the feed could not be written: {error.strerror}")
+            self._fail(f"the feed could not be written: {error.strerror or error}")
 
     async def replay(self, spider: FocusedSpider, since: str) -> None:
         """Write the records that earlier runs of this round stored."""
@@ -78,6 +89,13 @@ class Feeds(FeedExporter):
     def _fail(self, message: str) -> None:
         if isinstance(spider := self.crawler.spider, FocusedSpider):
             spider.fail(FocusedError(f"{message}; `focused export` gives what is stored"))
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A full disk is no bug: its cause is enough."""
+    if record.exc_info and isinstance(error := record.exc_info[1], OSError):
+        record.msg, record.args, record.exc_info = f"{record.getMessage()}: {error}", (), None
+    return True
 
 
 def _end_last_line(path: Path) -> None:

@@ -38,7 +38,7 @@ def local_feeds(settings: BaseSettings, spider: str) -> list[tuple[Path, dict[st
 
     files = []
     for template, options in feeds_of(settings).items():
-        with contextlib.suppress(KeyError):  # a placeholder such as %(time)s
+        with contextlib.suppress(KeyError, TypeError):  # a placeholder such as %(time)s
             uri = apply_uri_params(template, {"name": spider, "batch_id": 1})
             if uri.startswith("file:"):
                 files.append((Path(file_uri_to_path(uri)), options))

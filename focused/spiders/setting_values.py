@@ -38,7 +38,7 @@ def set_texts(settings: BaseSettings, texts: Mapping[str, str]) -> None:
 def check_values(settings: BaseSettings) -> None:
     """Check each number and switch by the type of its default."""
     for name, default in (vars(default_settings) | vars(project_settings)).items():
-        if not name.isupper():
+        if not name.isupper() or name not in settings:
             continue
         if isinstance(default, bool):
             _require(settings, name, "True or False", lambda key: settings.getbool(key) is not None)
@@ -68,7 +68,7 @@ def check_values(settings: BaseSettings) -> None:
         settings,
         "LOG_FORMAT",
         "a format such as %(levelname)s: %(message)s",
-        lambda key: bool(logging.Formatter(settings[key])),
+        lambda key: bool(logging.Formatter(settings[key]).format(logging.makeLogRecord({}))),
     )
     settings.set("LOG_LEVEL", _log_level(settings), settings.getpriority("LOG_LEVEL") or 0)
 

@@ -73,6 +73,7 @@ def test_what_scrapy_takes_passes(given, level):
         ([*CRAWL, "-s", "RETRY_TIMES=x"], "RETRY_TIMES must be a whole number"),
         ([*CRAWL, "-s", "FEEDS=[1]", "-O", "a.json"], "FEEDS must be a JSON object"),
         (["schedule", "a.toml", "--logfile", "focused.db"], "the store itself"),
+        (["status", "-s", "LOG_FORMAT=%(absent)s"], "LOG_FORMAT must be"),
         (["status", "-s", "X"], "NAME=VALUE"),
     ],
 )
@@ -92,7 +93,13 @@ def test_a_log_level_may_be_in_lower_case(web, crawler):
     assert "DEBUG: Crawled (200)" in ended.errors
 
 
-PRINTERS = [["status"], ["status", "--json"], ["search", "clinica"], ["export", "pages", "-o", "-"]]
+PRINTERS = [
+    ["--help"],
+    ["status"],
+    ["status", "--json"],
+    ["search", "clinica"],
+    ["export", "pages", "-o", "-"],
+]
 
 
 @pytest.mark.parametrize("arguments", PRINTERS, ids=" ".join)

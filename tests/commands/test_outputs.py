@@ -6,6 +6,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 from scrapy.settings import Settings
 
@@ -33,10 +34,12 @@ def site(web):
 
 @pytest.fixture
 def crawl(site):
-    def crawl(*options):
+    def crawl(*options, stdout=None):
         command = [sys.executable, "-m", "focused", "crawl", "topical", "-a", "query=dental"]
         command += ["-a", f"seeds={site.url}", "-a", "max_pages=1", "-s", "DOWNLOAD_DELAY=0"]
-        return subprocess.run([*command, *options], capture_output=True, text=True)
+        return subprocess.run(
+            [*command, *options], stdout=stdout, stderr=subprocess.PIPE, text=True
+        )
 
     return crawl
 
@@ -82,7 +85,8 @@ def test_an_output_that_would_do_harm_is_refused(tmp_path, given, cause):
 
 
 def test_a_second_run_leaves_the_feeds_and_the_store_whole(crawl, site, tmp_path):
-    assert crawl("-o", "X.CSV", "-o", "f.xml", "-o", "f.out:JSON").returncode == 0
+    assert crawl("-o", "X.CSV", "-o", "f.xml", "-o", "f.out:JSON", "-of.xlsx").returncode == 0
+    assert openpyxl.load_workbook("f.xlsx").active["A2"].value == site.url + "/"
     assert (tmp_path / "X.CSV").read_text("utf-8-sig").startswith("url,")
     assert len(json.loads((tmp_path / "f.out").read_text())) == 1
     title = ElementTree.parse("f.xml").findtext("item/title")
@@ -99,6 +103,29 @@ def test_a_second_run_leaves_the_feeds_and_the_store_whole(crawl, site, tmp_path
         assert cause in ended.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
     assert len(site.hits) == asked
+
+
+@pytest.mark.parametrize("name", ["%(absent)s.json", "%(name)d.json"])
+def test_a_wrong_placeholder_is_refused(crawl, site, name):
+    ended = crawl("-O", name)
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (2, 1), ended.stderr
+    assert "wrong placeholder" in ended.stderr and site.hits == []
+
+
+def test_a_feed_whose_reader_hangs_up_gets_one_line(crawl):
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = crawl("-o", "-:json", stdout=writing)
+    os.close(writing)
+    assert (ended.returncode, len(ended.stderr.splitlines())) == (1, 1), ended.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="writes to /dev/full")
+@pytest.mark.parametrize("format", ["json", "csv", "xlsx", "xml"])
+def test_a_feed_on_a_full_disk_fails_the_run(crawl, format):
+    ended = crawl("-O", f"/dev/full:{format}")
+    assert ended.returncode == 1 and "Traceback" not in ended.stderr, ended.stderr
+    assert "No space left" in ended.stderr
 
 
 def test_json_lines_are_appended_after_the_last_whole_record(crawl, site, tmp_path):
