@@ -6,11 +6,10 @@ import logging
 import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.blocking import BlockingScheduler
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from focused.errors import FocusedError
 from focused.home import focused_home
@@ -22,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 15
 _WAIT_SECONDS = 2
+_SIGNAL_SECONDS = 0.2
 
 
 def launchers_for(chosen: Sequence[Plan], plans: Sequence[Plan]) -> list[Launcher]:
@@ -53,7 +53,7 @@ def run_once(launchers: Sequence[Launcher], *, wait: bool = False) -> None:
 
 def run_forever(launchers: Sequence[Launcher]) -> None:
     """Until SIGINT or SIGTERM. Jobs that have started go on."""
-    scheduler = BlockingScheduler(
+    scheduler = BackgroundScheduler(
         timezone=UTC,
         executors={"default": ThreadPoolExecutor(2 * len(launchers))},
         # APScheduler would drop a start that is a second late, as after a suspend.
@@ -63,13 +63,20 @@ def run_forever(launchers: Sequence[Launcher]) -> None:
         launcher.watch()  # also finds out now, not at night, that the home is read-only
         scheduler.add_job(_reporting, launcher.plan.cron, [launcher.start])
         scheduler.add_job(_reporting, "interval", [launcher.watch], seconds=_WATCH_SECONDS)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        for launcher in launchers:
-            logger.info("%s: %s", launcher.plan.name, next_start(launcher.plan))
-        scheduler.start()
-    if scheduler.running:
-        scheduler.shutdown()
+    # Only noted: a KeyboardInterrupt is lost if it strikes in a finalizer.
+    received: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda caught, _: received.append(caught))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    for launcher in launchers:
+        logger.info("%s: %s", launcher.plan.name, next_start(launcher.plan))
+    scheduler.start()
+    while not received:
+        time.sleep(_SIGNAL_SECONDS)
+    for number, handler in handlers.items():  # a second signal need not wait for a silent node
+        signal.signal(number, handler)
+    scheduler.shutdown()
     logger.info("Stopped; the jobs that have started go on")
 
 
