@@ -91,7 +91,7 @@ def check_writable(role: str, path: Path, *, makes_folders: bool = False) -> Non
             cause = "permission denied"
         else:
             return
-    raise InputError(f"{role} {path} cannot be written: {cause}")
+    raise InputError(f"cannot write {role} {path}: {cause}")
 
 
 def check_apart(settings: BaseSettings, files: list[tuple[str, Path]]) -> None:

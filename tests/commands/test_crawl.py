@@ -23,7 +23,7 @@ SEED = "http://127.0.0.1:9/"  # never asked: each of these crawls is refused bef
         ({"seeds": "empty.txt"}, 2, "holds no http or https URL"),
         ({"settings": {"FOCUSED_BACKOFF": "soon"}}, 2, "FOCUSED_BACKOFF must be a number"),
         ({"settings": {"FOCUSED_STORE": "empty.txt"}}, 1, "not a database"),
-        ({"feed": "empty.txt/pages.json"}, 2, "cannot be written"),
+        ({"feed": "empty.txt/pages.json"}, 2, "cannot write the feed"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_the_feed_alone(crawler, options, status, cause):
