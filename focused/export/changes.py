@@ -73,12 +73,12 @@ def _row(record: Record, relevant: bool) -> Record | None:
 
 def _is_held_elsewhere(store: Store, crawls: set[str], record: Record, relevant: bool) -> bool:
     """Whether another crawl still wants the page, and has seen it since it went, if it did."""
-    since = record["fetched_at"] if record["change"] == "gone" else ""
+    since = (record["change"] == "gone" and record.get("fetched_at")) or ""
     others = (store.pages.get(crawl, record["url"]) for crawl in crawls - {record["crawl"]})
     return any(
-        other["change"] not in (None, "gone")
-        and (other["fetched_at"] or "") >= since
-        and (other["relevant"] or not relevant)
+        other.get("change") not in (None, "gone")
+        and (other.get("fetched_at") or "") >= since
+        and (other.get("relevant") or not relevant)
         for other in filter(None, others)
     )
 
