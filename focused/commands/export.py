@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 from focused.command import Command
 from focused.errors import InputError
+from focused.spiders.outputs import check_apart
 
 _AREA = ("near", "radius", "box", "city")
 _FILTERS = {
@@ -65,19 +65,15 @@ class ExportCommand(Command):
         export = Export(target, _format(opts), opts.semicolons, opts.crawl, _area(opts))
         since = None if opts.since is None else parse_since(opts.since)
         with self.open_store() as store:
-            if Path(opts.output).expanduser().resolve() == Path(store.location):
-                raise InputError(f"{opts.output} is the store itself: name another file")
-            try:
-                if kind == "pages":
-                    rows = export.pages(store, relevant=opts.relevant, since=since)
-                elif kind == "places":
-                    rows = export.places(store, everything=opts.all)
-                else:
-                    rows = export.sources(store, query=opts.query, history=opts.history)
-                sys.stdout.flush()
-            except BrokenPipeError:  # the reader had enough, as `head` does
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                return
+            assert self.settings is not None
+            check_apart(self.settings, [("the output", Path(opts.output).expanduser())])
+            if kind == "pages":
+                rows = export.pages(store, relevant=opts.relevant, since=since)
+            elif kind == "places":
+                rows = export.places(store, everything=opts.all)
+            else:
+                rows = export.sources(store, query=opts.query, history=opts.history)
+            sys.stdout.flush()
         wrote = f"Wrote {counted(rows, kind[:-1])} to {'standard output' if piped else target}."
         print(wrote, *map(plain, export.notes), sep="\n", file=sys.stderr if piped else sys.stdout)
 

@@ -76,13 +76,16 @@ def _files_in(folder: Path) -> list[Path]:
         raise InputError(f"{folder} cannot be read: {error.strerror}") from None
 
 
-def _pack(path: Path) -> str:
+def read_example(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            body = file.read(MAX_PACKED_BYTES)
+            return file.read(MAX_PACKED_BYTES)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    return _PACKED + base64.b64encode(gzip.compress(body, mtime=0)).decode()
+        raise InputError(f"the example {path} cannot be read: {error.strerror}") from None
+
+
+def _pack(path: Path) -> str:
+    return _PACKED + base64.b64encode(gzip.compress(read_example(path), mtime=0)).decode()
 
 
 def _unpack(text: str) -> Path:

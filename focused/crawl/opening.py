@@ -5,14 +5,13 @@ from __future__ import annotations
 import asyncio
 import html
 from collections.abc import Sequence
-from pathlib import Path
 
 from focused.analysis.pool import AnalysisPool
 from focused.crawl.crawl import Crawl
+from focused.crawl.examples import read_example
 from focused.crawl.learning import Learning
 from focused.crawl.limits import Limits
 from focused.crawl.topic_arguments import TopicalArguments
-from focused.errors import InputError
 from focused.frontier import make_strategy
 from focused.frontier.admission import Admission
 from focused.frontier.model import Lead
@@ -22,12 +21,10 @@ from focused.urls import site_of
 
 _FIRST_PRIORITY = 1e12
 _OFFERS_AT_A_TIME = 500
-_LARGEST_EXAMPLE = 10 * 1024 * 1024
 
 
 def check(arguments: TopicalArguments) -> None:
-    """Refuse a place that cannot be found or a model that cannot be loaded, before the start."""
-    _area(arguments)
+    """Refuse a model that cannot be loaded, before the start."""
     Topic(arguments.query or "", arguments.profile, arguments.semantic)
 
 
@@ -41,7 +38,7 @@ def make_learning(
         max_depth=(depth_limit or None) if arguments.max_depth is None else arguments.max_depth,
         max_site_pages=arguments.max_site_pages,
     )
-    strategy = make_strategy(arguments.strategy, topic, goal=arguments.goal, near=_area(arguments))
+    strategy = make_strategy(arguments.strategy, topic, goal=arguments.goal, near=arguments.area())
     strategy.expect(arguments.max_pages)
     kind = " ".join(filter(None, (arguments.strategy, arguments.semantic)))
     return Learning(strategy, admission, Traps(limits.trap_patience), kind)
@@ -62,7 +59,7 @@ async def teach(crawl: Crawl, arguments: TopicalArguments, pool: AnalysisPool) -
     learning = crawl.learning
     for examples, relevant in ((arguments.examples, True), (arguments.counterexamples, False)):
         for path in examples.files:
-            analysis = await pool.analyse(_read(path), None, None)
+            analysis = await pool.analyse(read_example(path), None, None)
             learning.teach(str(path.resolve()), analysis.digest, relevant)
     for url, relevant in learning.marks.items():
         if not learning.was_taught(url, relevant):
@@ -84,19 +81,3 @@ async def offer(
         leads = learning.strategy.offer_many(admitted, source=source, depth=depth, parent=parent)
         crawl.journal.batch.leads += leads
         await asyncio.sleep(0)
-
-
-def _area(arguments: TopicalArguments) -> tuple[float, float, float] | None:
-    if not arguments.near:
-        return None
-    from focused.geo.gazetteer import resolve_area
-
-    return resolve_area(arguments.near, arguments.country)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(_LARGEST_EXAMPLE)
-    except OSError as error:
-        raise InputError(f"the example {path} cannot be read: {error.strerror}") from None

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-
 from focused.forms.submission import Submission
+from focused.probe.stored import resumed_runs
 from focused.probe.visitor import Fetch, ProbeFailure, Reply
 from focused.store import Store
 from focused.store.runs import Run
@@ -16,11 +15,7 @@ _PAGES_BESIDES_QUERIES = 5  # roughly, to find a site's search and control it
 
 def fetched_before(store: Store, run: Run) -> int:
     """By the runs that this one resumes."""
-    earlier = (other for other in reversed(store.runs.find(run.crawl)) if other.id != run.id)
-    cut = itertools.takewhile(
-        lambda other: other.outcome not in _ENDED and other.arguments == run.arguments, earlier
-    )
-    return sum(other.counts.get(_FETCHED, 0) for other in cut)
+    return sum(other.counts.get(_FETCHED, 0) for other in resumed_runs(store, run, _ENDED))
 
 
 class Budget:

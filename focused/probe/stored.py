@@ -26,14 +26,19 @@ def seeds_of_crawl(store: Store, crawl: str) -> list[str]:
     return [url for *_, url in best.values()]
 
 
-def finished_before(store: Store, run: Run, queries: Sequence[str]) -> dict[str, list[Record]]:
-    """The records, by seed, that the same command completed since it last ran to its end."""
-    earlier = [other for other in reversed(store.runs.find(run.crawl)) if other.id != run.id]
-    cut = list(
+def resumed_runs(store: Store, run: Run, endings: Sequence[str]) -> list[Run]:
+    """The same command's runs since one had such an outcome, the latest first."""
+    earlier = (other for other in reversed(store.runs.find(run.crawl)) if other.id != run.id)
+    return list(
         itertools.takewhile(
-            lambda other: other.outcome != "finished" and other.arguments == run.arguments, earlier
+            lambda other: other.outcome not in endings and other.arguments == run.arguments, earlier
         )
     )
+
+
+def finished_before(store: Store, run: Run, queries: Sequence[str]) -> dict[str, list[Record]]:
+    """The records, by seed, that the same command completed since it last ran to its end."""
+    cut = resumed_runs(store, run, ["finished"])
     if not cut:
         return {}
     latest: dict[str, dict[str, Record]] = defaultdict(dict)
